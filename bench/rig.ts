@@ -63,6 +63,7 @@ export class Rig {
       SYRUS_ADMIN_TOKEN: randomBytes(16).toString('hex'),
       SYRUS_AGENT_COMMAND: 'echo change >> change.txt',
       SYRUS_DATA_DIR: join(directory, 'data'),
+      SYRUS_MAX_LOAD_PER_CORE: '0',
       SYRUS_POLL_SECONDS: '1',
       SYRUS_PORT: '0',
     };

@@ -32,6 +32,8 @@ export const problemCodes = [
   'store_unavailable',
   'worker_died',
   'worker_stopped',
+  'paused',
+  'preempted',
   'internal_error',
 ] as const;
 export type ProblemCode = (typeof problemCodes)[number];

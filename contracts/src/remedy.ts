@@ -8,6 +8,8 @@ export type Remedy =
   | { action: 'retry'; budget: RetryBudget }
   /** Run the Step again at once, at no cost in retries. */
   | { action: 'resume' }
+  /** Give up the slot and pass admission again, at no cost in retries. */
+  | { action: 'requeue' }
   /** Wait for something outside to change, at no cost in retries. */
   | { action: 'defer' }
   /** Hand the evidence to the enclosing loop's repair. */

@@ -5,6 +5,7 @@ export const subjects = {
   runsQueued: 'runs.queued',
   /** The message is the Workflow's id. */
   workflowEnded: 'workflow.ended',
+  stopRequested: 'workflow.stop-requested',
   /** The message is the Run's id. */
   runOutput: 'run.output',
   executorStarted: 'executor.started',

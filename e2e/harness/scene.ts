@@ -84,6 +84,8 @@ export class Scene {
       SYRUS_CODEX_PATH: join(this.folder, 'no-codex'),
       SYRUS_DATA_DIR: this.dataDirectory,
       SYRUS_GITHUB_WRITE_SECONDS: '0',
+      SYRUS_MAX_LOAD_PER_CORE: '0',
+      SYRUS_MIN_FREE_MEMORY_MB: '0',
       SYRUS_POLL_SECONDS: '0.2',
       SYRUS_PORT: '0',
       SYRUS_RETRY_DELAYS_SECONDS: '0,0,0',

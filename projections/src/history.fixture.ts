@@ -4,11 +4,13 @@ import {
   createAdmin,
   createWorkflow,
   defaultRetryPolicy,
+  grant,
   intents,
   jobs,
   notePush,
   observeIssue,
   observePullRequest,
+  pools,
   recordIntent,
   removeRepository,
   reopenJob,
@@ -68,6 +70,8 @@ export async function withHistory(instance: Instance) {
   }
   await send(intents, 'woken', wakeUnit);
   await send(intents, 'later', (none) => recordIntent(none, 'later', order));
+  const wanted = { repositoryId: 'app', intentId: 'woken', grantId: '1', locks: [], slots: 2 };
+  await send(pools, 'app', (pool) => grant(pool, wanted));
   return instance;
 }
 

@@ -4,6 +4,7 @@ import { nextHint, type Ports } from '@syrus/service-kit';
 import { type Cursor, fits, readCursor } from './cursor';
 import type { Connection, Reader } from './database/connection';
 import { IntentQueries } from './intents/intents';
+import { PoolQueries } from './intents/pools';
 import { JobQueries } from './jobs/jobs';
 import { RepositoryQueries } from './repositories/repositories';
 import { Upkeep } from './upkeep';
@@ -42,6 +43,7 @@ export class ReadModels {
   readonly repositories: RepositoryQueries;
   readonly jobs: JobQueries;
   readonly intents: IntentQueries;
+  readonly pools: PoolQueries;
   readonly workflows: WorkflowQueries;
   readonly runs: RunQueries;
   readonly upkeep: Upkeep;
@@ -63,6 +65,7 @@ export class ReadModels {
     this.repositories = new RepositoryQueries(reader);
     this.jobs = new JobQueries(reader);
     this.intents = new IntentQueries(reader);
+    this.pools = new PoolQueries(reader);
     this.workflows = new WorkflowQueries(reader);
     this.runs = new RunQueries(reader);
   }

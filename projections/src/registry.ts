@@ -1,4 +1,5 @@
 import { intentProjection } from './intents/intents';
+import { poolProjection } from './intents/pools';
 import { jobProjection } from './jobs/jobs';
 import type { Projection, Table } from './projection';
 import { repositoryProjection } from './repositories/repositories';
@@ -10,6 +11,7 @@ export const projections: Projection[] = [
   repositoryProjection,
   jobProjection,
   intentProjection,
+  poolProjection,
   workflowProjection,
 ];
 

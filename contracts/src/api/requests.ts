@@ -9,6 +9,7 @@ import {
   Matches,
 } from 'class-validator';
 import { NestedList } from '../fields';
+import { priorities, type Priority } from '../hold';
 
 const notBlank = { message: '$property must not be blank' };
 
@@ -55,6 +56,7 @@ export class CreateJobRequest extends PromptRequest {
   /** May be left out when only one repository is registered. */
   @IsOptional() @IsString() repository?: string;
   @IsOptional() @Length(1, 256) title?: string;
+  @IsOptional() @IsIn(priorities) priority?: Priority;
   /** Repeating a request with the same id returns the same Job. */
   @IsOptional() @Length(1, 200) requestId?: string;
 }

@@ -10,8 +10,10 @@ import {
   WithheldComment,
 } from '../events/run';
 import { Nested, NestedList, Nullable } from '../fields';
+import { priorities, type Priority } from '../hold';
 import { Problem } from '../problem';
 import { type Trigger, triggers } from '../template';
+import { WaitView } from './scheduling';
 
 export const jobPhases = ['queued', 'running', 'implemented', 'failed', 'closed'] as const;
 export type JobPhase = (typeof jobPhases)[number];
@@ -88,6 +90,7 @@ export class JobSummaryView {
   @IsString() owner!: string;
   @IsIn(['open', 'closed']) state!: 'open' | 'closed';
   @IsIn(jobPhases) phase!: JobPhase;
+  @IsIn(priorities) priority!: Priority;
   @Nullable() @IsInt() issueNumber!: number | null;
   @Nullable() @IsInt() prNumber!: number | null;
   @Nullable() @IsString() prUrl!: string | null;
@@ -97,9 +100,13 @@ export class JobSummaryView {
   @Nullable() @Nested(() => Problem) problem!: Problem | null;
   /** When waiting work is tried again. */
   @Nullable() @IsISO8601() nextAttemptAt!: string | null;
+  /** `null` while a Step runs, and once the Job is closed. */
+  @Nullable() @Nested(() => WaitView) wait!: WaitView | null;
 }
 
 export class JobView extends JobSummaryView {
+  /** The Job itself is. `wait` also shows a wider pause. */
+  @IsBoolean() paused!: boolean;
   @IsString() branch!: string;
   @IsString() defaultBranch!: string;
   @IsString() cloneUrl!: string;

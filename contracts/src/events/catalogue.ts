@@ -1,12 +1,14 @@
 import type { Shape } from '../fields';
 import { intentEvents, poolEvents } from './intent';
 import { counterEvents, jobEvents } from './job';
+import { instanceEvents } from './pause';
 import { repositoryEvents } from './repository';
 import { userEvents } from './user';
 import { workflowEvents } from './workflow';
 
 export const eventShapes = {
   ...counterEvents,
+  ...instanceEvents,
   ...intentEvents,
   ...jobEvents,
   ...poolEvents,
@@ -20,6 +22,7 @@ type EventsOf<Shapes extends Record<string, Shape>> = {
 }[keyof Shapes];
 
 export type CounterEvent = EventsOf<typeof counterEvents>;
+export type InstanceEvent = EventsOf<typeof instanceEvents>;
 export type IntentEvent = EventsOf<typeof intentEvents>;
 export type JobEvent = EventsOf<typeof jobEvents>;
 export type PoolEvent = EventsOf<typeof poolEvents>;

@@ -1,8 +1,9 @@
-import { IsIn, IsInt, IsISO8601, IsOptional, IsString } from 'class-validator';
+import { IsBoolean, IsIn, IsInt, IsISO8601, IsOptional, IsString } from 'class-validator';
 import { Nested } from '../fields';
+import { Hold } from '../hold';
 import { Problem } from '../problem';
 import type { RetryBudget } from '../remedy';
-import { type Outcome, outcomes, WorkOrder } from './work';
+import { type Outcome, outcomes, PriorityChanged, WorkOrder } from './work';
 
 export class IntentRecorded {
   @IsString() intentId!: string;
@@ -19,6 +20,16 @@ export class UnitQueued extends UnitEvent {
   @IsString() grantId!: string;
 }
 
+export class UnitBlocked extends UnitEvent {
+  @Nested(() => Hold) hold!: Hold;
+}
+
+export class UnitStopRequested extends UnitEvent {
+  @Nested(() => Problem) problem!: Problem;
+  /** The Intent that it makes way for. */
+  @IsOptional() @IsString() forIntentId?: string;
+}
+
 export class UnitAdmitted extends UnitEvent {
   @IsString() workflowId!: string;
 }
@@ -26,6 +37,8 @@ export class UnitAdmitted extends UnitEvent {
 export class UnitInterrupted extends UnitEvent {
   @Nested(() => Problem) problem!: Problem;
   @IsString() stepId!: string;
+  /** Of the Step that runs next. */
+  @IsString() stepKind!: string;
   /** The budget that pays for the next attempt. Absent if it is free. */
   @IsOptional() @IsIn(['automatic', 'worker']) budget?: RetryBudget;
   /** The Unit gives up its slot until then. Absent if it carries on at once. */
@@ -40,8 +53,11 @@ export class IntentEnded {
 export const intentEvents = {
   'intent.recorded': IntentRecorded,
   'intent.unit_queued': UnitQueued,
+  'intent.unit_blocked': UnitBlocked,
   'intent.unit_admitted': UnitAdmitted,
   'intent.unit_interrupted': UnitInterrupted,
+  'intent.priority_changed': PriorityChanged,
+  'intent.stop_requested': UnitStopRequested,
   'intent.cancel_requested': UnitEvent,
   'intent.ended': IntentEnded,
 };
@@ -56,6 +72,20 @@ export class PoolGrant extends PoolRelease {
   @IsString({ each: true }) locks!: string[];
   /** The repository's limit at the time, for whoever audits the grant. */
   @IsInt() slots!: number;
+  /** Its Workflow has agents or graders to run. */
+  @IsOptional() @IsBoolean() highCost?: boolean;
+  @IsOptional() @IsBoolean() lands?: boolean;
+  /** Given so that work does not starve, against the usual order or a hold. */
+  @IsOptional() @IsBoolean() floor?: boolean;
 }
 
-export const poolEvents = { 'pool.granted': PoolGrant, 'pool.released': PoolRelease };
+/** What holds all of a repository's waiting Units is recorded once. Absent when that ends. */
+export class PoolHoldChanged {
+  @IsOptional() @Nested(() => Hold) hold?: Hold;
+}
+
+export const poolEvents = {
+  'pool.granted': PoolGrant,
+  'pool.released': PoolRelease,
+  'pool.hold_changed': PoolHoldChanged,
+};

@@ -1,8 +1,10 @@
 import { IsBoolean, IsIn, IsInt, IsISO8601, IsOptional, IsString } from 'class-validator';
 import { IsBlob, IsGitId, Nested } from '../fields';
+import { priorities, type Priority } from '../hold';
 import { Problem } from '../problem';
 import { type Trigger, triggers } from '../template';
-import { Checkpoint, type Outcome, outcomes } from './work';
+import { Paused, Unpaused } from './pause';
+import { Checkpoint, type Outcome, outcomes, PriorityChanged } from './work';
 
 export const closureReasons = [
   'pr_merged',
@@ -51,6 +53,7 @@ export class JobOpened {
   @IsString() ownerId!: string;
   @IsString() branch!: string;
   @Nested(() => JobRequest) request!: JobRequest;
+  @IsOptional() @IsIn(priorities) priority?: Priority;
   /** Absent for a direct Job. */
   @IsOptional() @Nested(() => SourceIssue) issue?: SourceIssue;
 }
@@ -111,6 +114,9 @@ export const jobEvents = {
   'job.issue_activated': JobIssueActivated,
   'job.comment_accepted': CommentVersion,
   'job.owner_changed': JobOwnerChanged,
+  'job.priority_changed': PriorityChanged,
+  'job.paused': Paused,
+  'job.unpaused': Unpaused,
   'job.work_requested': JobWorkRequested,
   'job.work_started': JobWork,
   'job.work_withdrawn': JobWork,

@@ -11,6 +11,7 @@ import {
 } from 'class-validator';
 import { Nested } from '../fields';
 import { Problem } from '../problem';
+import { Paused, Unpaused } from './pause';
 
 /** Only what an operator has set; the domain fills in the defaults. */
 export class RepositorySettings {
@@ -91,5 +92,7 @@ export const repositoryEvents = {
   'repository.variable_set': RepositoryVariable,
   'repository.variable_removed': RepositoryVariableRemoved,
   'repository.poll_changed': RepositoryPollChanged,
+  'repository.paused': Paused,
+  'repository.unpaused': Unpaused,
   'repository.removed': RepositoryRemoved,
 };

@@ -1,5 +1,6 @@
-import { IsIn, IsOptional, IsString } from 'class-validator';
+import { IsBoolean, IsIn, IsOptional, IsString } from 'class-validator';
 import { IsBlob, IsGitId, Nested } from '../fields';
+import { priorities, type Priority } from '../hold';
 import { type Trigger, triggers } from '../template';
 
 export const outcomes = ['succeeded', 'failed', 'cancelled'] as const;
@@ -22,6 +23,10 @@ export class Checkpoint {
   @IsOptional() @IsGitId() builtOnSha?: string;
 }
 
+export class PriorityChanged {
+  @IsIn(priorities) priority!: Priority;
+}
+
 /** What an Intent wants done. Its Workflow records a copy. */
 export class WorkOrder {
   @IsIn(triggers) trigger!: Trigger;
@@ -29,6 +34,10 @@ export class WorkOrder {
   @IsString({ each: true }) jobIds!: string[];
   @IsString() repositoryId!: string;
   @IsString() branch!: string;
+  /** Absent means medium. */
+  @IsOptional() @IsIn(priorities) priority?: Priority;
+  /** It changes the base branch. */
+  @IsOptional() @IsBoolean() lands?: boolean;
   /** An operator's own words. */
   @IsOptional() @IsBlob() promptBlob?: string;
   /** Work of the Job's earlier Workflows. */

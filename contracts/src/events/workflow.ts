@@ -32,6 +32,10 @@ export class WorkflowResumed {
   @IsInt() attempt!: number;
 }
 
+export class WorkflowStopRequested {
+  @Nested(() => Problem) problem!: Problem;
+}
+
 export class WorkflowEnded {
   @IsIn(outcomes) outcome!: Outcome;
   @IsOptional() @Nested(() => Problem) problem?: Problem;
@@ -43,6 +47,7 @@ export const workflowEvents = {
   'workflow.source_pinned': WorkflowSource,
   'workflow.loop_limited': WorkflowLoopLimited,
   'workflow.checkpointed': Checkpoint,
+  'workflow.stop_requested': WorkflowStopRequested,
   'workflow.resumed': WorkflowResumed,
   'workflow.ended': WorkflowEnded,
   ...runEvents,

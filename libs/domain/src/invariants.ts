@@ -116,8 +116,11 @@ function fold<State, Event extends DomainEvent>(
 }
 
 function leftovers(world: World): string[] {
-  const waitsWithReason = ({ work: [first] }: Job): boolean =>
-    !first || world.intent.get(first.intentId)?.unit?.state === 'deferred';
+  const waitsWithReason = ({ work: [first], repositoryId }: Job): boolean => {
+    const state = first && world.intent.get(first.intentId)?.unit?.state;
+    if (state === 'waiting') return world.pool.get(repositoryId)?.hold !== undefined;
+    return !first || state === 'deferred' || state === 'blocked';
+  };
   return [
     ...[...world.pool.values()]
       .flatMap(({ grants }) => grants)

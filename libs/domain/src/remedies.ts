@@ -35,6 +35,8 @@ export const remedies: Record<ProblemCode, Remedy> = {
   store_unavailable: defer,
   worker_died: { action: 'retry', budget: 'worker' },
   worker_stopped: { action: 'resume' },
+  paused: { action: 'requeue' },
+  preempted: { action: 'requeue' },
   internal_error: retry,
 };
 

@@ -8,22 +8,24 @@ import {
   violations,
 } from '@syrus/contracts';
 import { type Decider, type Decision, existing, Refusal } from './decider';
+import type { Pause } from './pause';
 import { recordable } from './text';
 
 export interface Repository extends RepositoryRegistered {
   settings: RepositorySettings;
   variables: RepositoryVariable[];
   pollProblem?: Problem;
+  pause?: Pause;
   removed: boolean;
 }
 
 export const repositories: Decider<Repository, RepositoryEvent> = {
   category: 'repository',
-  version: 1,
+  version: 2,
   evolve(state, event) {
     if (event.type === 'repository.registered') {
-      const { settings = {}, variables = [] } = state ?? {};
-      return { ...event.data, settings, variables, removed: false };
+      const { settings = {}, variables = [], pause } = state ?? {};
+      return { ...event.data, settings, variables, pause, removed: false };
     }
     const repository = existing(state, event);
     const without = (name: string): RepositoryVariable[] =>
@@ -39,6 +41,10 @@ export const repositories: Decider<Repository, RepositoryEvent> = {
         return { ...repository, variables: without(event.data.name) };
       case 'repository.poll_changed':
         return { ...repository, pollProblem: event.data.problem };
+      case 'repository.paused':
+        return { ...repository, pause: { ...event.data, since: event.time } };
+      case 'repository.unpaused':
+        return { ...repository, pause: undefined };
       case 'repository.removed':
         return { ...repository, removed: true, variables: [], tokenSecretId: undefined };
     }

@@ -6,6 +6,8 @@ export interface StepKind {
   agentTools?: ToolName[];
   /** What it leaves in the workspace is committed and checkpointed. Any other Step's is discarded. */
   mutates?: boolean;
+  /** It runs the repository's own commands. */
+  runsCommands?: boolean;
   /** It may push, and open a pull request. */
   publishes?: boolean;
 }
@@ -19,12 +21,17 @@ const authorTools: ToolName[] = [
 
 /** Each has a handler of the same name in the executor's `steps` folder. */
 export const stepKinds: Record<string, StepKind> = {
-  prepare: {},
+  prepare: { runsCommands: true },
   implement: { agentTools: authorTools, mutates: true },
   manual: { agentTools: ['read_live_state', 'submit_artifact'], mutates: true },
-  grade: {},
+  grade: { runsCommands: true },
   summarize: { agentTools: ['read_live_state', 'submit_summary', 'submit_test_plan'] },
   test_plan: { agentTools: ['read_live_state', 'submit_test_plan'] },
   pr_open: { publishes: true },
   report_no_changes: {},
 };
+
+/** It loads the machine, and may be cut short. Any other Step is bookkeeping, and is neither. */
+export function isHeavy(kind: string): boolean {
+  return Boolean(stepKinds[kind]?.agentTools ?? stepKinds[kind]?.runsCommands);
+}

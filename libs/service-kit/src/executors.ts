@@ -1,22 +1,74 @@
 import { hasLabelsFor, type Repository } from '@syrus/domain';
 import type { Ports } from './ports';
 
-const prefix = 'executor-labels:';
+const prefix = 'executor:';
 
-/** It lasts for one lease, so repeat it with each heartbeat. */
-export function advertiseExecutor({ keys, instanceId, settings }: Ports): Promise<void> {
-  return keys.set(prefix + instanceId, JSON.stringify(settings.executorLabels), settings.leaseMs);
+export type Shortage = 'CPU' | 'memory' | 'disk';
+
+/** What a live executor tells the other services. */
+export interface Advert {
+  id: string;
+  labels: string[];
+  slots: number;
+  shortages: Shortage[];
+  /** The agent for a repository that names none. */
+  defaultAgent: string;
+  /** Those that are installed and have a credential. */
+  usableAgents: string[];
 }
 
-/** Why no live executor will take the repository's Runs, if that is so. */
-export async function whyNoExecutor(
-  { keys }: Ports,
-  repository: Repository,
-): Promise<string | undefined> {
-  const advertised = [...(await keys.list(prefix)).values()];
-  if (advertised.some((json) => hasLabelsFor(repository, JSON.parse(json) as string[]))) return;
+/** It lasts for one lease, so repeat it with each heartbeat. */
+export function advertiseExecutor({ keys, settings }: Ports, advert: Advert): Promise<void> {
+  return keys.set(prefix + advert.id, JSON.stringify(advert), settings.leaseMs);
+}
+
+export function withdrawAdvert({ keys }: Ports, id: string): Promise<void> {
+  return keys.delete(prefix + id);
+}
+
+export async function liveExecutors({ keys }: Pick<Ports, 'keys'>): Promise<Advert[]> {
+  return [...(await keys.list(prefix)).values()].map((json) => JSON.parse(json) as Advert);
+}
+
+export function agentFor(repository: Repository, { defaultAgent }: Advert): string {
+  return repository.settings.agent ?? defaultAgent;
+}
+
+/** If none has the repository's agent, any may claim its Runs, so that its Jobs show the Problem. */
+export function executorsFor(repository: Repository, adverts: Advert[]): Advert[] {
+  const labelled = adverts.filter(({ labels }) => hasLabelsFor(repository, labels));
+  const able = labelled.filter((each) => each.usableAgents.includes(agentFor(repository, each)));
+  return able.length > 0 ? able : labelled;
+}
+
+/** What the executors lack, if every one of them lacks something. */
+export function commonShortage(executors: Advert[]): string | undefined {
+  if (executors.some(({ shortages }) => shortages.length === 0)) return undefined;
+  const lacking = new Set(executors.flatMap(({ shortages }) => shortages));
+  return [...lacking].sort().join(' and ') || undefined;
+}
+
+export interface Obstacle {
+  message: string;
+  fix: string;
+}
+
+export function whyNoExecutor(repository: Repository, adverts: Advert[]): Obstacle | undefined {
+  if (executorsFor(repository, adverts).length > 0) return undefined;
   const wanted = repository.settings.executor_labels;
   return wanted
-    ? `No executor has the labels ${wanted}. Start one with SYRUS_EXECUTOR_LABELS, or change the repository's executor_labels.`
-    : 'No executor is running. Start one with `syrus up --services executor`.';
+    ? {
+        message: `No executor has the labels ${wanted}.`,
+        fix: "Start one with SYRUS_EXECUTOR_LABELS, or change the repository's executor_labels.",
+      }
+    : { message: 'No executor is running.', fix: 'Start one with `syrus up --services executor`.' };
+}
+
+export function whyPressed(repository: Repository, adverts: Advert[]): Obstacle | undefined {
+  const lacking = commonShortage(executorsFor(repository, adverts));
+  if (!lacking) return undefined;
+  return {
+    message: `Every executor that could take it is short of ${lacking}.`,
+    fix: 'Free some or add an executor; until then, work goes on one Workflow at a time.',
+  };
 }

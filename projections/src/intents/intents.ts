@@ -1,29 +1,54 @@
-import { type Intent, intents } from '@syrus/domain';
-import { Entity, type FindOptionsWhere, In, Index, LessThanOrEqual } from 'typeorm';
+import type { HoldReason } from '@syrus/contracts';
+import { type Intent, intents, mayPassPressure, rankOf } from '@syrus/domain';
+import {
+  Column,
+  Entity,
+  type FindOptionsOrder,
+  type FindOptionsWhere,
+  In,
+  Index,
+  LessThanOrEqual,
+} from 'typeorm';
 import type { Reader } from '../database/connection';
 import { inSlices, type Projection, stateOf, StateRow, Text } from '../projection';
 
+/** Each query of the admission queue has an index in its order, so its length costs nothing. */
 @Entity('read_intents')
-@Index('read_intents_waiting', ['unitState', 'repositoryId', 'recordedAt'])
+@Index('read_intents_by_age', ['unitState', 'repositoryId', 'recordedAt', 'ordinal'])
+@Index('read_intents_by_rank', ['unitState', 'repositoryId', 'rank', 'recordedAt', 'ordinal'])
+@Index('read_intents_exempt', ['unitState', 'repositoryId', 'exempt'])
 @Index('read_intents_due', ['dueAt'])
 export class IntentRow extends StateRow {
   @Text() repositoryId!: string;
   @Text() unitState!: string;
   @Text() recordedAt!: string;
-  /** The timer of a deferred Unit. */
+  @Column('integer') rank!: number;
+  /** From pressure. */
+  @Column('boolean') exempt!: boolean;
+  @Text({ nullable: true }) holdReason!: HoldReason | null;
+  /** The timer of a deferred or blocked Unit. */
   @Text({ nullable: true }) dueAt!: string | null;
 }
 
 export const intentProjection: Projection<Intent, IntentRow> = {
   decider: intents,
   table: IntentRow,
-  columnsOf: ({ order, unit, recordedAt }) => ({
-    repositoryId: order.repositoryId,
-    unitState: unit?.state ?? 'ended',
-    recordedAt,
-    dueAt: (unit?.state === 'deferred' && unit.interruption?.dueAt) || null,
-  }),
+  columnsOf: (intent) => {
+    const { order, unit, recordedAt } = intent;
+    return {
+      repositoryId: order.repositoryId,
+      unitState: unit?.state ?? 'ended',
+      recordedAt,
+      rank: rankOf(order),
+      exempt: mayPassPressure(intent),
+      holdReason: unit?.hold?.reason ?? null,
+      dueAt: (unit?.state === 'deferred' ? unit.interruption?.dueAt : unit?.hold?.until) ?? null,
+    };
+  },
 };
+
+const byAge = { recordedAt: 'ASC', ordinal: 'ASC' } as const;
+const byRank = { rank: 'ASC', ...byAge } as const;
 
 export class IntentQueries {
   constructor(private readonly reader: Reader) {}
@@ -33,9 +58,21 @@ export class IntentQueries {
     return new Map(slices.flat().map((intent) => [intent.intentId, intent]));
   }
 
-  /** Oldest first. */
+  /** Most important first, and then oldest. */
   waiting(repositoryId: string, limit: number): Promise<Intent[]> {
-    return this.find({ repositoryId, unitState: 'waiting' }, limit);
+    return this.find({ repositoryId, unitState: 'waiting' }, limit, byRank);
+  }
+
+  waitingExempt(repositoryId: string, limit: number): Promise<Intent[]> {
+    return this.find({ repositoryId, unitState: 'waiting', exempt: true }, limit, byRank);
+  }
+
+  async longestWaiting(repositoryId: string): Promise<Intent | undefined> {
+    return (await this.find({ repositoryId, unitState: 'waiting' }, 1))[0];
+  }
+
+  blocked(filter: { holdReason?: HoldReason; repositoryId?: string } = {}): Promise<Intent[]> {
+    return this.find({ ...filter, unitState: 'blocked' });
   }
 
   deferred(): Promise<Intent[]> {
@@ -46,12 +83,15 @@ export class IntentQueries {
     return this.find({ dueAt: LessThanOrEqual(time.toISOString()) });
   }
 
-  countWaiting(): Promise<number> {
-    return this.reader.read((manager) => manager.countBy(IntentRow, { unitState: 'waiting' }));
+  count(unitState: 'waiting' | 'blocked'): Promise<number> {
+    return this.reader.read((manager) => manager.countBy(IntentRow, { unitState }));
   }
 
-  private async find(where: FindOptionsWhere<IntentRow>, take?: number): Promise<Intent[]> {
-    const order = { recordedAt: 'ASC', id: 'ASC' } as const;
+  private async find(
+    where: FindOptionsWhere<IntentRow>,
+    take?: number,
+    order: FindOptionsOrder<IntentRow> = byAge,
+  ): Promise<Intent[]> {
     const rows = await this.reader.read((manager) =>
       manager.find(IntentRow, { where, order, take }),
     );

@@ -15,6 +15,7 @@ export class JobRow extends StateRow {
   @Column('boolean') open!: boolean;
   /** Something on the forge may change without appearing in a list of open things. */
   @Column('boolean') watched!: boolean;
+  @Column('boolean') paused!: boolean;
 }
 
 export const jobProjection: Projection<Job, JobRow> = {
@@ -25,6 +26,7 @@ export const jobProjection: Projection<Job, JobRow> = {
     repositoryId: job.repositoryId,
     branch: job.branch,
     open: isOpen(job),
+    paused: job.pause !== undefined,
     watched:
       isOpen(job) ||
       hasOpenPullRequest(job) ||
@@ -58,6 +60,10 @@ export class JobQueries {
 
   watched(repositoryId: string): Promise<Job[]> {
     return this.find({ repositoryId, watched: true });
+  }
+
+  paused(): Promise<Job[]> {
+    return this.find({ open: true, paused: true });
   }
 
   async onBranches(repositoryId: string, branches: string[]): Promise<Job[]> {

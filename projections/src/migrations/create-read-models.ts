@@ -56,6 +56,7 @@ const tables = (): Table[] => [
       column('branch'),
       column('open', 'boolean'),
       column('watched', 'boolean'),
+      column('paused', 'boolean'),
     ],
     {
       read_jobs_by_number: ['number'],
@@ -70,13 +71,19 @@ const tables = (): Table[] => [
       column('repositoryId'),
       column('unitState'),
       column('recordedAt'),
+      column('rank', 'integer'),
+      column('exempt', 'boolean'),
+      optional('holdReason'),
       optional('dueAt'),
     ],
     {
-      read_intents_waiting: ['unitState', 'repositoryId', 'recordedAt'],
+      read_intents_by_age: ['unitState', 'repositoryId', 'recordedAt', 'ordinal'],
+      read_intents_by_rank: ['unitState', 'repositoryId', 'rank', 'recordedAt', 'ordinal'],
+      read_intents_exempt: ['unitState', 'repositoryId', 'exempt'],
       read_intents_due: ['dueAt'],
     },
   ),
+  table('read_pools', [...state, column('inUse', 'boolean')]),
   table('read_workflows', [...state, column('subjectId')], {
     read_workflows_by_subject: ['subjectId'],
   }),
@@ -85,15 +92,18 @@ const tables = (): Table[] => [
     [
       id,
       column('workflowId'),
+      column('intentId'),
       column('subjectId'),
       column('repositoryId'),
       column('state'),
       column('queuedAt'),
+      column('turn'),
+      column('exempt', 'boolean'),
       optional('startedAt'),
       optional('executorId'),
       optional('bootId'),
     ],
-    { read_runs_by_state: ['state', 'queuedAt'] },
+    { read_runs_by_state: ['state', 'turn'] },
   ),
 ];
 

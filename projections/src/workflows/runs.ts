@@ -1,56 +1,68 @@
 import type { LifecycleState } from '@syrus/contracts';
-import { runsOf, type Workflow } from '@syrus/domain';
-import { Entity, In, Index } from 'typeorm';
+import { isHeavy, turnOf, type Workflow } from '@syrus/domain';
+import { Column, Entity, In, Index } from 'typeorm';
 import type { Reader } from '../database/connection';
 import { inSlices, Text } from '../projection';
 
 @Entity('read_runs')
-@Index('read_runs_by_state', ['state', 'queuedAt'])
+@Index('read_runs_by_state', ['state', 'turn'])
 export class RunRow {
   @Text({ primary: true }) id!: string;
   @Text() workflowId!: string;
+  @Text() intentId!: string;
   @Text() subjectId!: string;
   @Text() repositoryId!: string;
   @Text() state!: LifecycleState;
   @Text() queuedAt!: string;
+  /** Its place in the queue. */
+  @Text() turn!: string;
+  /** From pressure. */
+  @Column('boolean') exempt!: boolean;
   @Text({ nullable: true }) startedAt!: string | null;
   @Text({ nullable: true }) executorId!: string | null;
   @Text({ nullable: true }) bootId!: string | null;
 }
 
 export function runRowsOf(workflow: Workflow): RunRow[] {
-  return runsOf(workflow).map(({ id, state, queuedAt, startedAt, claimant }) => ({
+  const runs = workflow.steps.flatMap(({ kind, runs }) => runs.map((run) => ({ ...run, kind })));
+  return runs.map(({ id, kind, state, queuedAt, startedAt, claimant }) => ({
     id,
     workflowId: workflow.workflowId,
+    intentId: workflow.intentId,
     subjectId: workflow.order.subject.id,
     repositoryId: workflow.order.repositoryId,
     state,
     queuedAt,
+    turn: turnOf(workflow.order, queuedAt),
+    exempt: !isHeavy(kind) || workflow.order.lands === true,
     startedAt: startedAt ?? null,
     executorId: claimant?.executorId ?? null,
     bootId: claimant?.bootId ?? null,
   }));
 }
 
-const order = { queuedAt: 'ASC', id: 'ASC' } as const;
+const order = { turn: 'ASC', id: 'ASC' } as const;
 
 export class RunQueries {
   constructor(private readonly reader: Reader) {}
 
-  /** Longest queued first. */
   inState(state: LifecycleState, limit?: number): Promise<RunRow[]> {
     return this.reader.read((manager) =>
       manager.find(RunRow, { where: { state }, order, take: limit }),
     );
   }
 
-  /** Longest queued first. */
-  async queuedIn(repositoryIds: string[], limit: number): Promise<RunRow[]> {
+  /** In their turn. */
+  async queuedIn(
+    repositoryIds: string[],
+    limit: number,
+    filter?: { exempt: true },
+  ): Promise<RunRow[]> {
     const slices = inSlices([...new Set(repositoryIds)]).map((slice) => {
-      const where = { state: 'queued' as const, repositoryId: In(slice) };
+      const where = { ...filter, state: 'queued' as const, repositoryId: In(slice) };
       return this.reader.read((manager) => manager.find(RunRow, { where, order, take: limit }));
     });
-    const keyOf = ({ queuedAt, id }: RunRow): string => queuedAt + id;
+    const keyOf = ({ turn, id }: RunRow): string => turn + id;
     return (await Promise.all(slices))
       .flat()
       .sort((left, right) => (keyOf(left) < keyOf(right) ? -1 : 1))

@@ -16,8 +16,9 @@ export function observeSystem(ports: ServicePorts): void {
     [
       'units_waiting',
       'Work Units that wait for a slot or a lock.',
-      () => readModels.intents.countWaiting(),
+      () => readModels.intents.count('waiting'),
     ],
+    ['units_blocked', 'Work Units that a gate holds.', () => readModels.intents.count('blocked')],
     [
       'repositories_failing',
       'Repositories whose last poll failed.',

@@ -19,6 +19,7 @@ import { openApiRoute } from './openapi/route';
 import { ProjectionsController } from './projections/controller';
 import { RepositoriesController } from './repositories/controller';
 import { VariablesController } from './repositories/variables-controller';
+import { PausesController } from './scheduling/pauses-controller';
 import { UsersController } from './users/controller';
 
 export interface ApiOptions {
@@ -35,6 +36,7 @@ const controllers = [
   JobsController,
   JobOutputController,
   JobActionsController,
+  PausesController,
   BlobsController,
   ParkedController,
   ProjectionsController,

@@ -6,6 +6,7 @@ import { registerDemo } from './commands/demo';
 import { registerDoctor } from './commands/doctor';
 import { registerJob } from './commands/job';
 import { registerLogin } from './commands/login';
+import { registerPause } from './commands/pause';
 import { registerProjections } from './commands/projections';
 import { registerRepo } from './commands/repo';
 import { registerUp } from './commands/up';
@@ -23,6 +24,7 @@ const commands = [
   registerConfig,
   registerRepo,
   registerJob,
+  registerPause,
   registerCheckout,
   registerProjections,
   registerLogin,

@@ -17,6 +17,11 @@ export class ExecutorController {
     this.ports.broadcast.publish(subjects.runsQueued);
   }
 
+  @EventPattern('workflow.stop_requested' satisfies EventType)
+  onStopRequested(): void {
+    this.ports.broadcast.publish(subjects.stopRequested);
+  }
+
   @EventPattern('workflow.ended' satisfies EventType)
   onWorkflowEnded(record: StoredRecord): void {
     this.ports.broadcast.publish(subjects.workflowEnded, parseStreamName(record.stream).id);

@@ -1,18 +1,17 @@
-import {
-  activeStep,
-  claimRun,
-  hasLabelsFor,
-  latestRun,
-  type Workflow,
-  workflows,
-} from '@syrus/domain';
+import type { Problem } from '@syrus/contracts';
+import { activeStep, claimRun, latestRun, type Workflow, workflows } from '@syrus/domain';
 import type { RunRow } from '@syrus/projections';
-import { serviceCause } from '@syrus/service-kit';
+import { commonShortage, executorsFor, liveExecutors, serviceCause } from '@syrus/service-kit';
 import type { Heartbeats } from './heartbeats';
 import type { Host } from './host';
 import { ActiveRun } from './run/active-run';
 import { executeRun } from './run/execute-run';
 import type { TreeState } from './workspace/workbench';
+
+const stopping: Problem = {
+  code: 'worker_stopped',
+  message: 'Its executor was stopped. The Step carries on with the next one that is free.',
+};
 
 /** Claims a queued Run for each free slot, and keeps its Workflow for as long as that goes on. */
 export class Dispatcher {
@@ -29,23 +28,46 @@ export class Dispatcher {
     const { readModels, settings } = this.host.ports;
     if (!this.hasFreeSlot()) return;
     await readModels.catchUp();
-    const servable = (await readModels.repositories.everRegistered())
-      .filter((repository) => hasLabelsFor(repository, settings.executorLabels))
-      .map(({ repositoryId }) => repositoryId);
-    for (const run of await readModels.runs.queuedIn(servable, settings.maxRuns)) {
-      if (!this.hasFreeSlot() || this.heldWorkflows.has(run.workflowId)) continue;
-      this.heldWorkflows.set(run.workflowId, this.hold(run));
+    const { served, unrivalled } = await this.repositories();
+    if (!this.host.advertiser.isUnderPressure) {
+      return this.take(await readModels.runs.queuedIn(served, settings.maxRuns));
     }
+    // One heavy Run at a time keeps admitted work moving, where no executor is better placed.
+    if (this.heldWorkflows.size === 0) this.take(await readModels.runs.queuedIn(unrivalled, 1));
+    this.take(await readModels.runs.queuedIn(served, settings.maxRuns, { exempt: true }));
   }
 
   /** Claims no more. A Run that is not done by the deadline is stopped, with its work saved. */
   async drain(): Promise<void> {
     this.host.isDraining = true;
     const deadline = setTimeout(() => {
-      for (const run of this.heartbeats.runs) run.interrupt('stopping');
+      for (const run of this.heartbeats.runs) run.interrupt(stopping);
     }, this.host.ports.settings.drainMs);
     await Promise.all(this.heldWorkflows.values());
     clearTimeout(deadline);
+  }
+
+  /** Those whose Runs it may take, and those of them with no executor that is free of pressure. */
+  private async repositories(): Promise<{ served: string[]; unrivalled: string[] }> {
+    const { ports, advertiser } = this.host;
+    const self = advertiser.current;
+    const adverts = [self, ...(await liveExecutors(ports)).filter(({ id }) => id !== self.id)];
+    const served = (await ports.readModels.repositories.everRegistered())
+      .map((repository) => ({ ...repository, executors: executorsFor(repository, adverts) }))
+      .filter(({ executors }) => executors.includes(self));
+    return {
+      served: served.map(({ repositoryId }) => repositoryId),
+      unrivalled: served
+        .filter(({ executors }) => commonShortage(executors))
+        .map(({ repositoryId }) => repositoryId),
+    };
+  }
+
+  private take(queued: RunRow[]): void {
+    for (const run of queued) {
+      if (!this.hasFreeSlot() || this.heldWorkflows.has(run.workflowId)) continue;
+      this.heldWorkflows.set(run.workflowId, this.hold(run));
+    }
   }
 
   private hasFreeSlot(): boolean {
@@ -87,7 +109,7 @@ export class Dispatcher {
     if (!step || latestRun(step).state !== 'running') return undefined;
     const run = await ActiveRun.begin(this.host.ports, workflow, step);
     this.heartbeats.runs.add(run);
-    if (this.host.isDraining) run.interrupt('stopping');
+    if (this.host.isDraining) run.interrupt(stopping);
     try {
       return await executeRun(this.host, run, tree);
     } finally {

@@ -1,9 +1,9 @@
 import { type Claimant, sharedKeys } from '@syrus/contracts';
-import { isRunning, workflows } from '@syrus/domain';
-import { advertiseExecutor, type Ports } from '@syrus/service-kit';
+import { isHeavy, isRunning, workflows } from '@syrus/domain';
+import type { Ports } from '@syrus/service-kit';
 import type { ActiveRun } from './run/active-run';
 
-/** Shows that this executor's Runs are alive, and ends those that the log says are over. */
+/** Shows that this executor's Runs are alive, and ends those that the log says are over or must stop. */
 export class Heartbeats {
   readonly runs = new Set<ActiveRun>();
 
@@ -18,12 +18,13 @@ export class Heartbeats {
     const runs = [...this.runs];
     await Promise.all([
       keys.set(sharedKeys.executorBoot(executorId), bootId, settings.leaseMs),
-      advertiseExecutor(this.ports),
       ...runs.map(({ id }) => keys.set(sharedKeys.runHeartbeat(id), bootId, settings.leaseMs)),
     ]);
     for (const run of runs) {
       const workflow = await streams.load(workflows, run.workflow.workflowId);
-      if (!isRunning(workflow, run.id) && !run.isEnding) run.interrupt('superseded');
+      if (run.isEnding) continue;
+      if (!isRunning(workflow, run.id)) run.interrupt('superseded');
+      else if (workflow.stop && isHeavy(run.step.kind)) run.interrupt(workflow.stop);
     }
   }
 }

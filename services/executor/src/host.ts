@@ -3,6 +3,7 @@ import type { Claimant } from '@syrus/contracts';
 import type { ServicePorts } from '@syrus/projections';
 import type { Sandbox } from '@syrus/sandbox';
 import type { Environment } from '@syrus/service-kit';
+import type { Advertiser } from './advert';
 import type { RunMetrics } from './run/metrics';
 import type { Disk } from './workspace/disk';
 
@@ -22,6 +23,7 @@ export interface Host extends ExecutorOptions {
   /** Its `streams` wait for a store that is down, since an outage must cost no agent's work. */
   ports: ServicePorts;
   claimant: Claimant;
+  advertiser: Advertiser;
   disk: Disk;
   metrics: RunMetrics;
   /** Set once it is stopping: its Runs may finish, but it takes no other. */

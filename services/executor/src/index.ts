@@ -9,6 +9,7 @@ import {
   startConsumer,
   Sweep,
 } from '@syrus/service-kit';
+import { Advertiser } from './advert';
 import { ExecutorController, portsToken } from './controller';
 import { Dispatcher } from './dispatcher';
 import { Heartbeats } from './heartbeats';
@@ -36,6 +37,7 @@ export async function startExecutor(
     ...options,
     ports: { ...ports, streams: ports.streams.through(patientStore) },
     claimant,
+    advertiser: new Advertiser(ports, options),
     disk: new Disk(settings.dataDirectory),
     metrics: new RunMetrics(ports.metrics),
     isDraining: false,
@@ -60,8 +62,13 @@ export async function startExecutor(
   const beating = new Sweep(ports, {
     name: 'Sending heartbeats',
     intervalMs: settings.heartbeatMs,
-    wakeOn: [subjects.workflowEnded],
+    wakeOn: [subjects.workflowEnded, subjects.stopRequested],
     pass: () => heartbeats.beat(),
+  });
+  const advertising = new Sweep(ports, {
+    name: 'Measuring this executor',
+    intervalMs: settings.heartbeatMs,
+    pass: () => host.advertiser.renew(),
   });
 
   observeGauge(
@@ -79,16 +86,19 @@ export async function startExecutor(
 
   // Announces this boot before any claim, which shows the Runs of the last one to be dead.
   await heartbeats.beat();
+  await host.advertiser.renew();
   broadcast.publish(subjects.executorStarted);
   const providers = [
     { provide: portsToken, useValue: ports },
     { provide: 'dispatching', useValue: dispatching },
     { provide: 'pruning', useValue: pruning },
     { provide: 'beating', useValue: beating },
+    { provide: 'advertising', useValue: advertising },
   ];
   const service = await startConsumer({ module: ExecutorModule, providers }, ports.bus, 'executor');
   return {
     async close() {
+      host.advertiser.withdraw();
       await dispatcher.drain();
       await service.close();
     },

@@ -1,32 +1,46 @@
 import type { Cause } from '@syrus/contracts';
-import { grant, pools, repositories, settingsOf } from '@syrus/domain';
+import { pools, repositories } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
+import { AdmissionRound } from './admission-round';
+import { heldInTurn } from './pool-hold';
 
-/** Beyond the free slots, enough to get past Units that hold a grant already or wait for a lock. */
-const extraCandidates = 100;
-
-/** Gives a repository's free slots to the Units that have waited longest. */
+/** Decides when each repository's pool is looked at. */
 export class Admission {
+  private readonly turns = new Map<string, Promise<void>>();
+
   constructor(private readonly ports: ServicePorts) {}
 
-  async grantToWaiting(repositoryId: string, cause: Cause): Promise<void> {
-    const { streams, readModels } = this.ports;
-    const repository = await streams.load(repositories, repositoryId);
-    const slots = settingsOf(repository).max_concurrent_workflows;
-    let pool = await streams.find(pools, repositoryId);
-    const isFull = (): boolean => (pool?.grants.length ?? 0) >= slots;
-    if (isFull()) return;
+  /** Rounds that share a limit take turns, or each would count on the same room. */
+  grantToWaiting(repositoryId: string, cause: Cause): Promise<void> {
+    const key = this.sharesLimit() ? '' : repositoryId;
+    const round = (): Promise<void> => this.round(repositoryId, cause);
+    const turn = (this.turns.get(key) ?? Promise.resolve()).then(round, round);
+    this.turns.set(key, turn);
+    return turn;
+  }
 
+  /** Under a shared limit the room goes round the repositories, so that none keeps it. */
+  async afterRelease(repositoryId: string, cause: Cause): Promise<void> {
+    if (this.sharesLimit()) await this.grantToHeld(cause);
+    await this.grantToWaiting(repositoryId, cause);
+  }
+
+  async grantToHeld(cause: Cause): Promise<void> {
+    const { readModels } = this.ports;
     await readModels.catchUp();
-    const candidates = await readModels.intents.waiting(repositoryId, slots + extraCandidates);
-    for (const { intentId, locks, unit, order } of candidates) {
-      if (!unit || isFull()) return;
-      const wanted = { repositoryId, intentId, grantId: unit.grantId, locks, slots };
-      const ownCause = { ...cause, correlationId: order.subject.id };
-      const granted = await streams.execute(pools, repositoryId, ownCause, (current) =>
-        grant(current, wanted),
-      );
-      pool = granted.state;
+    for (const repositoryId of heldInTurn(await readModels.pools.inUse())) {
+      await this.grantToWaiting(repositoryId, { ...cause, correlationId: repositoryId });
     }
+  }
+
+  private sharesLimit(): boolean {
+    return this.ports.settings.maxHighCostWorkflows > 0;
+  }
+
+  private async round(repositoryId: string, cause: Cause): Promise<void> {
+    const { streams } = this.ports;
+    const repository = await streams.load(repositories, repositoryId);
+    const pool = await streams.find(pools, repositoryId);
+    await new AdmissionRound(this.ports, repository, pool, cause).run();
   }
 }

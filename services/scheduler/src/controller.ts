@@ -7,6 +7,7 @@ import { Admission } from './admission';
 import { IntentReactor } from './intent-reactor';
 import { JobReactor } from './job-reactor';
 import { serviceName } from './name';
+import { Rounds } from './rounds';
 import { Timers } from './timers';
 
 const On = (...types: EventType[]): MethodDecorator => EventPattern(types);
@@ -18,6 +19,7 @@ export class SchedulerController {
     @Inject(JobReactor) private readonly jobs: JobReactor,
     @Inject(IntentReactor) private readonly intents: IntentReactor,
     @Inject(Admission) private readonly admission: Admission,
+    @Inject(Rounds) private readonly rounds: Rounds,
     @Inject(Timers) private readonly timers: Timers,
   ) {}
 
@@ -27,8 +29,27 @@ export class SchedulerController {
     return this.jobs.sync(id, cause);
   }
 
+  @On('job.paused', 'job.unpaused', 'job.priority_changed')
+  onJobSteered(record: StoredRecord): Promise<void> {
+    const { id, cause } = answering(serviceName, record);
+    return this.jobs.steer(id, cause);
+  }
+
+  @On('repository.paused', 'repository.unpaused')
+  onRepositoryPause(record: StoredRecord): Promise<void> {
+    const { id, cause } = answering(serviceName, record);
+    return this.rounds.afterPauseChange(id, cause);
+  }
+
+  @On('instance.paused', 'instance.unpaused')
+  onInstancePause(record: StoredRecord): Promise<void> {
+    return this.rounds.afterInstancePauseChange(answering(serviceName, record).cause);
+  }
+
   @On(
     'intent.unit_queued',
+    'intent.unit_blocked',
+    'intent.stop_requested',
     'intent.unit_admitted',
     'intent.unit_interrupted',
     'intent.cancel_requested',
@@ -55,7 +76,7 @@ export class SchedulerController {
   @On('pool.released', 'repository.configured')
   onRoom(record: StoredRecord): Promise<void> {
     const { id, cause } = answering(serviceName, record);
-    return this.admission.grantToWaiting(id, cause);
+    return this.admission.afterRelease(id, cause);
   }
 
   @On('repository.removed')
@@ -66,6 +87,11 @@ export class SchedulerController {
 
   @On('repository.registered', 'repository.configured', 'user.forge_credential_set')
   onMended(): Promise<void> {
-    return this.timers.wakeBlocked();
+    return this.timers.wakeMended();
+  }
+
+  @On('repository.configured')
+  onGatesChanged(record: StoredRecord): Promise<void> {
+    return this.timers.reviewBlocked({ repositoryId: answering(serviceName, record).id });
   }
 }

@@ -7,6 +7,8 @@ import { SchedulerController } from './controller';
 import { IntentReactor } from './intent-reactor';
 import { JobReactor } from './job-reactor';
 import { serviceName } from './name';
+import { Preempter } from './preemption';
+import { Rounds } from './rounds';
 import { Timers } from './timers';
 
 const timerSweepMs = 1000;
@@ -17,6 +19,15 @@ class SchedulerModule {}
 
 export async function startScheduler(ports: ServicePorts): Promise<RunningService> {
   const admission = new Admission(ports);
+  const preempter = new Preempter(ports);
+  const intents = new IntentReactor(ports, admission, preempter);
+  const rounds = new Rounds(ports, intents, admission, preempter);
+  const admitting = new Sweep(ports, {
+    name: 'Admitting held work',
+    intervalMs: ports.settings.heartbeatMs,
+    wakeOn: [subjects.executorStarted],
+    pass: () => rounds.periodic(),
+  });
   const timers = new Timers(ports);
   const sweep = new Sweep(ports, {
     name: 'Waking deferred work',
@@ -28,12 +39,14 @@ export async function startScheduler(ports: ServicePorts): Promise<RunningServic
     name: 'Waking blocked work',
     intervalMs: unblockingIntervalMs,
     wakeOn: [subjects.executorStarted],
-    pass: () => timers.wakeBlocked(),
+    pass: () => timers.wakeMended(),
   });
   const providers = [
     { provide: Admission, useValue: admission },
-    { provide: JobReactor, useValue: new JobReactor(ports) },
-    { provide: IntentReactor, useValue: new IntentReactor(ports, admission) },
+    { provide: JobReactor, useValue: new JobReactor(ports, intents) },
+    { provide: IntentReactor, useValue: intents },
+    { provide: Rounds, useValue: rounds },
+    { provide: 'admitting', useValue: admitting },
     { provide: Timers, useValue: timers },
     { provide: Sweep, useValue: sweep },
     { provide: 'unblocking', useValue: unblocking },

@@ -7,20 +7,28 @@ import {
   defaultRetryPolicy,
   endWork,
   holdsGrant,
+  instances,
   type Intent,
   intents,
   jobs,
+  manualHold,
   noteWorkStarted,
+  pauseProblem,
   pools,
   release,
+  repositories,
   resumeWorkflow,
   type RetryPolicy,
   settleUnit,
+  stopUnit,
+  stopWorkflow,
   templates,
+  theInstance,
   workflows,
 } from '@syrus/domain';
-import type { ServicePorts } from '@syrus/projections';
+import { reviewUnit, type ServicePorts } from '@syrus/projections';
 import type { Admission } from './admission';
+import { isUrgent, type Preempter } from './preemption';
 
 /** Brings an Intent's grants, Workflow and Jobs into line with it. Safe to repeat at any time. */
 export class IntentReactor {
@@ -29,6 +37,7 @@ export class IntentReactor {
   constructor(
     private readonly ports: ServicePorts,
     private readonly admission: Admission,
+    private readonly preempter: Preempter,
   ) {
     const { retryDelaysMs, workerRetries } = ports.settings;
     const delaysMs = { automatic: retryDelaysMs, worker: Array<number>(workerRetries).fill(0) };
@@ -38,10 +47,12 @@ export class IntentReactor {
   async sync(intentId: string, cause: Cause): Promise<void> {
     const intent = await this.takeOrReleaseGrants(intentId, cause);
     const { unit, order, ending } = intent;
-    if (ending) return this.reportEnd(intent, ending, cause);
-    if (unit?.state === 'waiting') return this.admission.grantToWaiting(order.repositoryId, cause);
+    const ownCause = { ...cause, correlationId: order.subject.id };
+    if (ending) return this.reportEnd(intent, ending, ownCause);
+    if (unit?.state === 'waiting' || unit?.state === 'blocked') return this.queue(intent, ownCause);
     if (unit?.state === 'running' && unit.workflowId) {
-      await this.drive(intent, unit.workflowId, unit.attempt, cause);
+      await this.stopIfPaused(intent, ownCause);
+      await this.drive(intent, unit.workflowId, unit.attempt, ownCause);
     }
   }
 
@@ -50,6 +61,25 @@ export class IntentReactor {
     const workflow = await streams.load(workflows, workflowId);
     await streams.update(intents, workflow.intentId, cause, (intent) =>
       settleUnit(intent, workflow, { now: clock.now(), policy: this.policy }),
+    );
+  }
+
+  private async queue({ intentId, order }: Intent, cause: Cause): Promise<void> {
+    const intent = await reviewUnit(this.ports, intentId, cause);
+    await this.admission.grantToWaiting(order.repositoryId, cause);
+    if (isUrgent(intent)) await this.preempter.makeRoomInPool(order.repositoryId, cause);
+  }
+
+  private async stopIfPaused({ intentId, order }: Intent, cause: Cause): Promise<void> {
+    const { streams } = this.ports;
+    const paused = manualHold({
+      job: await streams.load(jobs, order.subject.id),
+      repository: await streams.load(repositories, order.repositoryId),
+      instance: await streams.find(instances, theInstance),
+    });
+    if (!paused) return;
+    await streams.update(intents, intentId, cause, (intent) =>
+      stopUnit(intent, pauseProblem(paused.hold)),
     );
   }
 
@@ -69,7 +99,7 @@ export class IntentReactor {
   }
 
   private async drive(
-    { intentId, order, cancelRequested }: Intent,
+    { intentId, order, unit, cancelRequested }: Intent,
     workflowId: string,
     attempt: number,
     cause: Cause,
@@ -83,6 +113,11 @@ export class IntentReactor {
       workflow ? resumeWorkflow(workflow, attempt) : createWorkflow(workflow, created),
     );
     if (cancelRequested) await streams.update(workflows, workflowId, cause, cancelWorkflow);
+    const stop = unit?.stop;
+    if (!stop) return;
+    await streams.update(workflows, workflowId, cause, (workflow) =>
+      stopWorkflow(workflow, attempt, stop.problem),
+    );
   }
 
   private async reportEnd(intent: Intent, ending: IntentEnded, cause: Cause): Promise<void> {

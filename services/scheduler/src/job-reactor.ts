@@ -6,14 +6,20 @@ import {
   isOpen,
   jobs,
   orderFor,
+  priorityOf,
   recordIntent,
   repositories,
+  reprioritise,
 } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
+import type { IntentReactor } from './intent-reactor';
 
 /** Turns the work that a Job wants into Intents. */
 export class JobReactor {
-  constructor(private readonly ports: ServicePorts) {}
+  constructor(
+    private readonly ports: ServicePorts,
+    private readonly intents: IntentReactor,
+  ) {}
 
   async sync(jobId: string, cause: Cause): Promise<void> {
     const { streams } = this.ports;
@@ -28,6 +34,23 @@ export class JobReactor {
       await streams.execute(intents, work.intentId, cause, (intent) =>
         command(intent, work.intentId, orderFor(job, work)),
       );
+    }
+  }
+
+  /** Brings the work in hand into line with the Job's pause and priority. */
+  async steer(jobId: string, cause: Cause): Promise<void> {
+    const { streams } = this.ports;
+    await this.sync(jobId, cause);
+    let job = await streams.load(jobs, jobId);
+    for (let applied; job.work[0] && applied !== priorityOf(job);) {
+      const priority = (applied = priorityOf(job));
+      const { intentId } = job.work[0];
+      const { state } = await streams.execute(intents, intentId, cause, (intent) =>
+        intent ? reprioritise(intent, priority) : [],
+      );
+      if (state) await this.intents.sync(intentId, cause);
+      // Another replica may have applied a later change before this one.
+      job = await streams.load(jobs, jobId);
     }
   }
 

@@ -1,6 +1,6 @@
-import type { IntentEvent } from '@syrus/contracts';
-import { type Intent, intents, isBlocked, wakeUnit, wakeUnitIfDue } from '@syrus/domain';
-import type { ServicePorts } from '@syrus/projections';
+import type { HoldReason, IntentEvent } from '@syrus/contracts';
+import { type Intent, intents, awaitsMending, wakeUnit, wakeUnitIfDue } from '@syrus/domain';
+import { reviewUnit, type ServicePorts } from '@syrus/projections';
 import { serviceCause } from '@syrus/service-kit';
 import { serviceName } from './name';
 
@@ -12,12 +12,25 @@ export class Timers {
     const now = this.ports.clock.now();
     const due = await this.ports.readModels.intents.dueBy(now);
     await this.send(due, (intent) => wakeUnitIfDue(intent, now));
+    await this.review(due.filter(({ unit }) => unit?.state === 'blocked'));
+  }
+
+  /** For when what a gate looks at has changed. */
+  async reviewBlocked(filter?: { holdReason?: HoldReason; repositoryId?: string }): Promise<void> {
+    await this.ports.readModels.catchUp();
+    await this.review(await this.ports.readModels.intents.blocked(filter));
   }
 
   /** For when an operator may have mended what Units are waiting for. */
-  async wakeBlocked(): Promise<void> {
+  async wakeMended(): Promise<void> {
     const deferred = await this.ports.readModels.intents.deferred();
-    await this.send(deferred, (intent) => (isBlocked(intent) ? wakeUnit(intent) : []));
+    await this.send(deferred, (intent) => (awaitsMending(intent) ? wakeUnit(intent) : []));
+  }
+
+  private async review(nominees: Intent[]): Promise<void> {
+    for (const { intentId, order } of nominees) {
+      await reviewUnit(this.ports, intentId, serviceCause(serviceName, order.subject.id));
+    }
   }
 
   private async send(

@@ -1,12 +1,14 @@
-import type { IntentEvent, WorkOrder } from '@syrus/contracts';
+import type { Hold, IntentEvent, Priority, Problem, WorkOrder } from '@syrus/contracts';
 import { derivedId } from '../ids';
+import { priorityOf } from '../priority';
+import { isSameHold } from '../pool';
 import type { Intent } from './intent';
 
 function recorded(intentId: string, order: WorkOrder): IntentEvent {
   return { type: 'intent.recorded', data: { intentId, order, locks: [`branch:${order.branch}`] } };
 }
 
-function queued(unitId: string, queuedCount: number): IntentEvent {
+export function queued(unitId: string, queuedCount: number): IntentEvent {
   return { type: 'intent.unit_queued', data: { unitId, grantId: `${unitId}-${queuedCount + 1}` } };
 }
 
@@ -22,6 +24,29 @@ export function admitUnit({ unit }: Intent, grantId: string): IntentEvent[] {
   if (unit?.state !== 'waiting' || unit.grantId !== grantId) return [];
   const workflowId = derivedId('workflow', unit.id);
   return [{ type: 'intent.unit_admitted', data: { unitId: unit.id, workflowId } }];
+}
+
+/** Records what the gates say of a Unit that is not running. No hold lets it queue again. */
+export function applyHold({ unit }: Intent, hold: Hold | undefined): IntentEvent[] {
+  if (unit?.state !== 'waiting' && unit?.state !== 'blocked') return [];
+  if (isSameHold(unit.hold, hold)) return [];
+  if (!hold) return [queued(unit.id, unit.queuedCount)];
+  return [{ type: 'intent.unit_blocked', data: { unitId: unit.id, hold } }];
+}
+
+/** Has a running Unit save its work, give up its slot, and pass admission again. */
+export function stopUnit(
+  { unit, cancelRequested }: Intent,
+  problem: Problem,
+  forIntentId?: string,
+): IntentEvent[] {
+  if (unit?.state !== 'running' || unit.stop || cancelRequested) return [];
+  return [{ type: 'intent.stop_requested', data: { unitId: unit.id, problem, forIntentId } }];
+}
+
+export function reprioritise(intent: Intent, priority: Priority): IntentEvent[] {
+  if (intent.ending || priorityOf(intent.order) === priority) return [];
+  return [{ type: 'intent.priority_changed', data: { priority } }];
 }
 
 /** Queues a deferred Unit now, whatever its deadline. */
@@ -48,7 +73,7 @@ export function cancelIntent(
 }
 
 /** Deferred until something outside changes, with no back-off to serve and no time named. */
-export function isBlocked({ unit }: Intent): boolean {
+export function awaitsMending({ unit }: Intent): boolean {
   const { budget, problem } = unit?.interruption ?? {};
   return unit?.state === 'deferred' && !budget && !problem?.retryAt;
 }

@@ -3,7 +3,7 @@ import { problem } from '../samples.fixture';
 import { given, now, run, workflowOf } from '../story.fixture';
 import { step } from '../templates/nodes';
 import { cancelWorkflow } from '../workflow/lifecycle';
-import { admitUnit, isBlocked, wakeUnit, wakeUnitIfDue } from './admission';
+import { admitUnit, awaitsMending, wakeUnit, wakeUnitIfDue } from './admission';
 import { holdsGrant, type Intent, intents } from './intent';
 import { admit, cancel, failure, record, running, settle, waiting } from './intent.fixture';
 
@@ -135,7 +135,7 @@ describe('the Problem table', () => {
 
   it('counts as blocked only what an operator can mend', () => {
     const blocked = (...args: Parameters<typeof fail>) =>
-      isBlocked(running.after(fail(...args)).state);
+      awaitsMending(running.after(fail(...args)).state);
     expect(blocked('agent_unauthorized')).toBe(true);
     expect(blocked('agent_failed')).toBe(false);
     expect(blocked('agent_usage_limit', { retryAt: after(60).toISOString() })).toBe(false);

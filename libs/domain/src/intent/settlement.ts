@@ -1,6 +1,8 @@
 import type { IntentEvent, Problem, Remedy, UnitInterrupted } from '@syrus/contracts';
 import type { RetryPolicy } from '../remedies';
+import { stepToResume } from '../workflow/lifecycle';
 import type { Workflow } from '../workflow/workflow';
+import { queued } from './admission';
 import { deferralsOf, type Intent, type Unit } from './intent';
 
 interface Failure {
@@ -25,13 +27,20 @@ export function settleUnit(
   if (!isCurrent || unit.state !== 'running' || !workflow.ending) return [];
 
   const { outcome, problem, remedy } = workflow.ending;
-  const stepId = workflow.steps.at(-1)?.id;
-  if (!problem || !remedy || !stepId) return [{ type: 'intent.ended', data: { outcome } }];
+  const step = stepToResume(workflow);
+  if (!problem || !remedy || !step) return [{ type: 'intent.ended', data: { outcome } }];
   if (intent.cancelRequested) return [{ type: 'intent.ended', data: { outcome: 'cancelled' } }];
 
+  const { id: stepId, kind: stepKind } = step;
   const next = nextAttempt(intent, unit, { problem, remedy, stepId }, circumstances);
   if (!next) return [{ type: 'intent.ended', data: { outcome, problem } }];
-  return [{ type: 'intent.unit_interrupted', data: { unitId: unit.id, problem, stepId, ...next } }];
+  const data = { unitId: unit.id, problem, stepId, stepKind, ...next };
+  // Whatever ended the attempt, a Unit that was asked to stop may not carry on in its slot.
+  const requeues = !next.dueAt && (remedy.action === 'requeue' || unit.stop);
+  return [
+    { type: 'intent.unit_interrupted', data },
+    ...(requeues ? [queued(unit.id, unit.queuedCount)] : []),
+  ];
 }
 
 function nextAttempt(
@@ -47,6 +56,7 @@ function nextAttempt(
   };
   switch (remedy.action) {
     case 'resume':
+    case 'requeue':
       return {};
     case 'defer': {
       const delayMs = policy.deferralsMs[deferralsOf(unit, stepId)] ?? policy.deferralsMs.at(-1);

@@ -10,6 +10,7 @@ import type {
   Problem,
 } from '@syrus/contracts';
 import { type Decider, existing } from '../decider';
+import type { Pause } from '../pause';
 
 export interface PendingWork extends JobWorkRequested {
   started: boolean;
@@ -20,6 +21,9 @@ export interface Job extends JobOpened {
   createdAt: string;
   /** Set exactly while the Job is closed. */
   closureReason?: ClosureReason;
+  pause?: Pause;
+  /** When it last asked for work, ended some, closed or reopened. */
+  movedAt: string;
   /** Done one at a time, first to last, so that each builds on the checkpoint before it. */
   work: PendingWork[];
   requestCount: number;
@@ -36,12 +40,13 @@ export interface Job extends JobOpened {
 
 export const jobs: Decider<Job, JobEvent> = {
   category: 'job',
-  version: 2,
+  version: 3,
   evolve(state, event) {
     if (event.type === 'job.opened') {
       return {
         ...event.data,
         createdAt: event.time,
+        movedAt: event.time,
         work: [],
         requestCount: 0,
         everStarted: false,
@@ -64,24 +69,30 @@ export const jobs: Decider<Job, JobEvent> = {
         return { ...job, acceptedComments: [...job.acceptedComments, event.data] };
       case 'job.owner_changed':
         return { ...job, ownerId: event.data.ownerId };
+      case 'job.priority_changed':
+        return { ...job, priority: event.data.priority };
+      case 'job.paused':
+        return { ...job, pause: { ...event.data, since: event.time } };
+      case 'job.unpaused':
+        return { ...job, pause: undefined };
       case 'job.work_requested': {
         const work = [...job.work, { ...event.data, started: false, withdrawn: false }];
-        return { ...job, work, requestCount: job.requestCount + 1 };
+        return { ...job, work, requestCount: job.requestCount + 1, movedAt: event.time };
       }
       case 'job.work_started':
         return { ...markWork(job, event.data.intentId, { started: true }), everStarted: true };
       case 'job.work_withdrawn':
         return markWork(job, event.data.intentId, { withdrawn: true });
       case 'job.work_ended':
-        return afterWork(job, event.data);
+        return { ...afterWork(job, event.data), movedAt: event.time };
       case 'job.branch_pushed':
         return { ...job, pushedSha: event.data.headSha };
       case 'job.pull_request_changed':
         return withPullRequest(job, event.data);
       case 'job.closed':
-        return { ...job, closureReason: event.data.reason };
+        return { ...job, closureReason: event.data.reason, movedAt: event.time };
       case 'job.reopened':
-        return { ...job, closureReason: undefined };
+        return { ...job, closureReason: undefined, movedAt: event.time };
     }
   },
 };

@@ -6,7 +6,7 @@ import { workRequest } from './work-events';
 
 export const maxPendingWork = 20;
 
-function refuseIfClosed(job: Job): Refusal | undefined {
+export function refuseIfClosed(job: Job): Refusal | undefined {
   if (isOpen(job)) return undefined;
   const name = jobName(job);
   const fix =
@@ -48,6 +48,7 @@ export function orderFor(job: Job, work: PendingWork): WorkOrder {
     jobIds: [job.jobId],
     repositoryId: job.repositoryId,
     branch: job.branch,
+    priority: job.priority,
     promptBlob: work.promptBlob,
     startFrom: job.checkpoint,
   };

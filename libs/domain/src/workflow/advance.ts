@@ -1,5 +1,5 @@
 import type { Claimant, WorkflowEvent } from '@syrus/contracts';
-import { escalate } from '../remedies';
+import { escalate, remedyFor } from '../remedies';
 import { type History, type PlannedStep, progressOf, type StepResult } from './engine';
 import { isActive, latestRun, runsOf, type Workflow } from './workflow';
 
@@ -30,10 +30,15 @@ export function queueRun(
 export function advance(
   workflow: Workflow,
   history: History,
-  claimant?: Claimant,
+  claimantFor?: (stepKind: string) => Claimant | undefined,
 ): WorkflowEvent[] {
   const progress = progressOf(workflow.template, history);
-  if (progress.status === 'next') return queueRun(workflow, progress.step, claimant);
+  if (progress.status === 'next') {
+    const { stop: problem } = workflow;
+    if (!problem) return queueRun(workflow, progress.step, claimantFor?.(progress.step.kind));
+    const remedy = remedyFor(problem.code);
+    return [{ type: 'workflow.ended', data: { outcome: 'failed', problem, remedy } }];
+  }
   if (progress.status === 'passed') {
     return [{ type: 'workflow.ended', data: { outcome: 'succeeded' } }];
   }

@@ -1,10 +1,13 @@
+import type { ProblemCode } from '@syrus/contracts';
 import { stepKinds } from '../step-kinds';
 import type { Run, Workflow } from './workflow';
 
+const cutOffCodes: ProblemCode[] = ['worker_died', 'worker_stopped', 'paused', 'preempted'];
+
 /** Its agent may have spent money and had no chance to say how much. */
 function wasCutOff({ state, startedAt, problem }: Run): boolean {
-  const lostWorker = problem?.code === 'worker_died' || problem?.code === 'worker_stopped';
-  return startedAt !== undefined && (state === 'cancelled' || lostWorker);
+  const wasStopped = problem && cutOffCodes.includes(problem.code);
+  return startedAt !== undefined && (state === 'cancelled' || wasStopped === true);
 }
 
 export interface Cost {

@@ -1,5 +1,6 @@
 import type { Conclusion, WorkflowCreated, WorkflowEvent } from '@syrus/contracts';
 import { advance, historyOf, queueRun } from './advance';
+import { type PlannedStep, progressOf } from './engine';
 import { isActive, runsOf, type Workflow, workflows } from './workflow';
 
 export function createWorkflow(
@@ -12,11 +13,17 @@ export function createWorkflow(
   return [created, ...advance(fresh, historyOf(fresh))];
 }
 
-/** Gives the failed Step a new Run. Each attempt number works once. */
+/** The Step that failed or, if the Workflow was stopped between two, the second. */
+export function stepToResume(workflow: Workflow): PlannedStep | undefined {
+  const progress = progressOf(workflow.template, historyOf(workflow));
+  return progress.status === 'next' ? progress.step : workflow.steps.at(-1);
+}
+
+/** Gives that Step a new Run. Each attempt number works once. */
 export function resumeWorkflow(workflow: Workflow, attempt: number): WorkflowEvent[] {
-  const failedStep = workflow.steps.at(-1);
-  if (workflow.state !== 'failed' || attempt <= workflow.attempt || !failedStep) return [];
-  return [{ type: 'workflow.resumed', data: { attempt } }, ...queueRun(workflow, failedStep)];
+  const step = stepToResume(workflow);
+  if (workflow.state !== 'failed' || attempt <= workflow.attempt || !step) return [];
+  return [{ type: 'workflow.resumed', data: { attempt } }, ...queueRun(workflow, step)];
 }
 
 export function cancelWorkflow(workflow: Workflow): WorkflowEvent[] {

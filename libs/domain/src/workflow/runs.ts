@@ -7,7 +7,7 @@ import type {
   WorkflowEvent,
 } from '@syrus/contracts';
 import { type Decision, Refusal } from '../decider';
-import { stepKinds } from '../step-kinds';
+import { isHeavy, stepKinds } from '../step-kinds';
 import { recordable } from '../text';
 import { advance, historyOf } from './advance';
 import { recordableReport } from './report';
@@ -80,6 +80,8 @@ export interface EndRun {
   checkpoint?: Checkpoint;
   /** The executor that holds the workspace, if it will take the next Run too. */
   nextClaimant?: Claimant;
+  /** That executor is under pressure, so it leaves a heavy Step to the queue. */
+  onlyBookkeeping?: boolean;
 }
 
 export function endRun(workflow: Workflow, command: EndRun): Decision<WorkflowEvent> {
@@ -96,6 +98,8 @@ export function endRun(workflow: Workflow, command: EndRun): Decision<WorkflowEv
   return [
     ...(checkpoint ? [{ type: 'workflow.checkpointed', data: checkpoint } as const] : []),
     { type: 'run.ended', data: { runId, state: outcome.state, problem, report } },
-    ...advance(workflow, history, nextClaimant),
+    ...advance(workflow, history, (kind) =>
+      command.onlyBookkeeping && isHeavy(kind) ? undefined : nextClaimant,
+    ),
   ];
 }

@@ -44,12 +44,14 @@ export interface Workflow extends WorkflowCreated {
   loopLimits: Record<string, number>;
   source?: WorkflowSource;
   checkpoint?: Checkpoint;
+  /** Why it must start no further Step in this attempt. */
+  stop?: Problem;
   ending?: WorkflowEnded & { at: string };
 }
 
 export const workflows: Decider<Workflow, WorkflowEvent> = {
   category: 'workflow',
-  version: 1,
+  version: 2,
   evolve(state, event) {
     const { time } = event;
     if (event.type === 'workflow.created') {
@@ -72,8 +74,12 @@ export const workflows: Decider<Workflow, WorkflowEvent> = {
       }
       case 'workflow.checkpointed':
         return { ...workflow, checkpoint: event.data };
-      case 'workflow.resumed':
-        return { ...workflow, state: 'running', attempt: event.data.attempt, ending: undefined };
+      case 'workflow.stop_requested':
+        return { ...workflow, stop: event.data.problem };
+      case 'workflow.resumed': {
+        const { attempt } = event.data;
+        return { ...workflow, state: 'running', attempt, stop: undefined, ending: undefined };
+      }
       case 'workflow.ended':
         return { ...workflow, state: event.data.outcome, ending: { ...event.data, at: time } };
       case 'run.queued':

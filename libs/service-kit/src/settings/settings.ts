@@ -19,6 +19,9 @@ export interface Settings {
   rescanIntervalMs: number;
   sandbox: 'auto' | 'required' | 'off';
   maxRuns: number;
+  /** 0 means no limit. */
+  maxHighCostWorkflows: number;
+  pressure: { maxLoadPerCore: number; minMemoryBytes: number; minDiskBytes: number };
   executorLabels: string[];
   drainMs: number;
   agentLimits: { maxTurns: number; timeoutMs: number; silenceMs: number };
@@ -65,6 +68,12 @@ export function readSettings(env: Environment): Settings {
     rescanIntervalMs: amount('SYRUS_RESCAN_MINUTES', 60, 0.01, 10_080, minute),
     sandbox: read.choice('SYRUS_SANDBOX', ['auto', 'required', 'off'], 'auto'),
     maxRuns: whole('SYRUS_MAX_RUNS', 3, 1, 100),
+    maxHighCostWorkflows: whole('SYRUS_MAX_HIGH_COST_WORKFLOWS', 0, 0, 100_000),
+    pressure: {
+      maxLoadPerCore: read.number('SYRUS_MAX_LOAD_PER_CORE', 8, { min: 0, max: 1000 }),
+      minMemoryBytes: amount('SYRUS_MIN_FREE_MEMORY_MB', 200, 0, 1e9, 1_000_000),
+      minDiskBytes: amount('SYRUS_MIN_FREE_DISK_MB', 500, 0, 1e9, 1_000_000),
+    },
     executorLabels: splitLabels(read.text('SYRUS_EXECUTOR_LABELS')),
     // Alone, there is no other executor to go on meanwhile, so a quick restart serves better.
     drainMs: amount('SYRUS_DRAIN_SECONDS', cluster ? 20 : 0, 0, 86_400, second),

@@ -1,6 +1,12 @@
 import { Body, Controller, Inject, Param, Post, Put } from '@nestjs/common';
-import { AcceptCommentsRequest, AssignJobRequest, JobView, PromptRequest } from '@syrus/contracts';
-import { assignOwner, closeJob, reopenJob, runManually } from '@syrus/domain';
+import {
+  AcceptCommentsRequest,
+  AssignJobRequest,
+  JobView,
+  PriorityRequest,
+  PromptRequest,
+} from '@syrus/contracts';
+import { assignOwner, closeJob, prioritiseJob, reopenJob, runManually } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
 import { Caller } from '../http/authentication';
 import { shaped } from '../http/bodies';
@@ -89,6 +95,19 @@ export class JobActionsController {
     const job = await jobNamed(this.ports, name);
     await requireUser(this.ports, owner);
     await new JobCommands(this.ports, userId).change(job, (current) => assignOwner(current, owner));
+    return this.view(name);
+  }
+
+  @Put('priority')
+  @Operation({ summary: "Change the Job's priority", body: PriorityRequest, returns: JobView })
+  async prioritiseJob(
+    @Caller() userId: string,
+    @Param('job') name: string,
+    @Body(shaped(PriorityRequest)) { priority }: PriorityRequest,
+  ): Promise<JobView> {
+    await new JobCommands(this.ports, userId).change(await jobNamed(this.ports, name), (job) =>
+      prioritiseJob(job, priority),
+    );
     return this.view(name);
   }
 

@@ -45,6 +45,7 @@ export class JobCommands {
       jobId,
       repositoryId,
       ownerId: userId,
+      priority: request.priority ?? undefined,
       request: {
         title: title.replace(/\s+/g, ' ').trim(),
         bodyBlob: await ports.blobs.put(prompt),

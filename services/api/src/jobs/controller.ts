@@ -1,5 +1,11 @@
 import { Body, Controller, Get, Inject, Param, Post, Query } from '@nestjs/common';
-import { CreateJobRequest, JobSummaryView, JobView, ListJobsQuery } from '@syrus/contracts';
+import {
+  CreateJobRequest,
+  JobSummaryView,
+  JobView,
+  ListJobsQuery,
+  WhyView,
+} from '@syrus/contracts';
 import { jobName } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
 import { Caller } from '../http/authentication';
@@ -9,6 +15,7 @@ import { Operation } from '../openapi/operation';
 import { JobCommands } from './commands';
 import { historyOfJob, listJobs } from './lookup';
 import { jobView } from './view';
+import { whyView } from './why';
 
 @Controller('jobs')
 export class JobsController {
@@ -42,5 +49,11 @@ export class JobsController {
   @Operation({ summary: 'Show a Job with its Workflows, Steps and Runs', returns: JobView })
   async showJob(@Param('job') name: string): Promise<JobView> {
     return jobView(await historyOfJob(this.ports, name));
+  }
+
+  @Get(':job/why')
+  @Operation({ summary: 'Say what the Job waits for, and what would end that', returns: WhyView })
+  async explainJob(@Param('job') name: string): Promise<WhyView> {
+    return whyView(await historyOfJob(this.ports, name));
   }
 }

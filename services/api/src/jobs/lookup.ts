@@ -1,14 +1,18 @@
 import type { JobSummaryView, ListJobsQuery } from '@syrus/contracts';
 import {
-  type Intent,
+  instances,
   type Job,
+  type Pool,
+  pools,
   Refusal,
   repositories,
   type Repository,
   runsOf,
+  type Surroundings,
+  theInstance,
 } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
-import { whyNoExecutor } from '@syrus/service-kit';
+import { liveExecutors } from '@syrus/service-kit';
 import { notRegistered } from '../repositories/lookup';
 import { jobSummaryView, type JobHistory } from './view';
 
@@ -30,12 +34,10 @@ export async function jobNamed({ readModels }: ServicePorts, name: string): Prom
 /** The Job is read first, so that its Workflows are never older than it is. */
 export async function historyOfJob(ports: ServicePorts, name: string): Promise<JobHistory> {
   const job = await jobNamed(ports, name);
-  const repository = await ports.streams.load(repositories, job.repositoryId);
-  const intent = currentIntent(job, await intentsOf(ports, [job]));
+  const [surroundings] = (await surroundingsOf(ports, [job])) as [Surroundings];
   const workflows = await ports.readModels.workflows.ofJob(job.jobId);
   const isUnclaimed = workflows.flatMap(runsOf).at(-1)?.state === 'queued';
-  const obstacle = isUnclaimed ? await whyNoExecutor(ports, repository) : undefined;
-  return { job, repository, intent, workflows, obstacle };
+  return { ...surroundings, workflows, executors: isUnclaimed ? await liveExecutors(ports) : [] };
 }
 
 /** Newest first. */
@@ -49,17 +51,7 @@ export async function listJobs(
     beforeNumber: query.before === undefined ? undefined : jobNumberOf(query.before),
     limit: Number(query.limit ?? defaultPageSize),
   });
-  const intents = await intentsOf(ports, jobs);
-  const loaded = new Map<string, Repository>();
-  const views: JobSummaryView[] = [];
-  for (const job of jobs) {
-    const { repositoryId } = job;
-    const repository =
-      loaded.get(repositoryId) ?? (await ports.streams.load(repositories, repositoryId));
-    loaded.set(repositoryId, repository);
-    views.push(jobSummaryView({ job, repository, intent: currentIntent(job, intents) }));
-  }
-  return views;
+  return (await surroundingsOf(ports, jobs)).map(jobSummaryView);
 }
 
 /** A removed repository keeps its Jobs. */
@@ -73,10 +65,23 @@ async function everNamed({ readModels }: ServicePorts, fullName: string): Promis
   return repository;
 }
 
-function intentsOf({ readModels }: ServicePorts, jobs: Job[]): Promise<Map<string, Intent>> {
-  return readModels.intents.byId(jobs.flatMap(({ work }) => work[0]?.intentId ?? []));
-}
-
-function currentIntent({ work }: Job, intents: Map<string, Intent>): Intent | undefined {
-  return work[0] && intents.get(work[0].intentId);
+export async function surroundingsOf(ports: ServicePorts, jobs: Job[]): Promise<Surroundings[]> {
+  const { streams, readModels, clock } = ports;
+  const intents = await readModels.intents.byId(
+    jobs.flatMap(({ work }) => work[0]?.intentId ?? []),
+  );
+  const instance = await streams.find(instances, theInstance);
+  const loaded = new Map<string, { repository: Repository; pool: Pool | undefined }>();
+  const all: Surroundings[] = [];
+  for (const job of jobs) {
+    const { repositoryId, work } = job;
+    const shared = loaded.get(repositoryId) ?? {
+      repository: await streams.load(repositories, repositoryId),
+      pool: await streams.find(pools, repositoryId),
+    };
+    loaded.set(repositoryId, shared);
+    const intent = work[0] && intents.get(work[0].intentId);
+    all.push({ ...shared, job, intent, instance, now: clock.now() });
+  }
+  return all;
 }

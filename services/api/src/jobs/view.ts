@@ -9,36 +9,32 @@ import type {
 import {
   costOf,
   historyOf,
-  type Intent,
   isAccepted,
   isActive,
   isOpen,
-  type Job,
   jobName,
   latestRun,
   phaseOf,
+  priorityOf,
   remainingSteps,
-  type Repository,
   type Run,
   runsOf,
+  type Surroundings,
+  waitOf,
   type Workflow,
 } from '@syrus/domain';
+import { type Advert, whyNoExecutor } from '@syrus/service-kit';
+import { fullWaitOf } from './why';
 
-export interface JobFacts {
-  job: Job;
-  repository: Repository;
-  /** That of the Job's first pending work. */
-  intent: Intent | undefined;
-}
-
-export interface JobHistory extends JobFacts {
+export interface JobHistory extends Surroundings {
   /** Oldest first. */
   workflows: Workflow[];
-  /** Why no executor will claim its queued Run. */
-  obstacle?: string;
+  /** The live ones, if it has a Run that none has claimed. */
+  executors: Advert[];
 }
 
-export function jobSummaryView({ job, repository, intent }: JobFacts): JobSummaryView {
+export function jobSummaryView(surroundings: Surroundings): JobSummaryView {
+  const { job, repository, intent } = surroundings;
   const phase = phaseOf(job, intent);
   const wait =
     isOpen(job) && intent?.unit?.state === 'deferred' ? intent.unit.interruption : undefined;
@@ -50,6 +46,7 @@ export function jobSummaryView({ job, repository, intent }: JobFacts): JobSummar
     owner: job.ownerId,
     state: isOpen(job) ? 'open' : 'closed',
     phase,
+    priority: priorityOf(job),
     issueNumber: job.issue?.number ?? null,
     prNumber: job.pullRequest?.number ?? null,
     prUrl: job.pullRequest?.url ?? null,
@@ -57,17 +54,22 @@ export function jobSummaryView({ job, repository, intent }: JobFacts): JobSummar
     createdAt: job.createdAt,
     problem: wait?.problem ?? failure ?? null,
     nextAttemptAt: wait?.dueAt ?? null,
+    wait: waitOf(surroundings) ?? null,
   };
 }
 
 export function jobView(history: JobHistory): JobView {
-  const { job, repository, workflows, obstacle } = history;
+  const { job, repository, workflows, executors } = history;
+  const wait = fullWaitOf(history) ?? null;
   const cost = costOf(workflows);
   const latestRuns = workflows.slice(-1).flatMap(runsOf);
   const warnings = new Set(latestRuns.flatMap(({ report }) => report.warnings ?? []));
-  if (obstacle) warnings.add(obstacle);
+  const obstacle = wait?.reason === 'executor' && whyNoExecutor(repository, executors);
+  if (obstacle) warnings.add(`${obstacle.message} ${obstacle.fix}`);
   return {
     ...jobSummaryView(history),
+    wait,
+    paused: job.pause !== undefined,
     branch: job.branch,
     defaultBranch: repository.description.defaultBranch,
     cloneUrl: repository.description.cloneUrl,

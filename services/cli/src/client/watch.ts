@@ -3,6 +3,7 @@ import type { ApiClient } from './api-client';
 import { type Follower, followJob } from './follow';
 import { oneLine, PlainStream } from './terminal';
 import {
+  describeHold,
   describePhase,
   describeProblem,
   describeRun,
@@ -16,6 +17,7 @@ class Narrator implements Follower {
   private readonly output = new PlainStream();
   private job: JobView | undefined;
   private lastEndedRunId: string | undefined;
+  private toldHold: string | undefined;
   private toldAttemptAt: string | undefined;
 
   constructor(private readonly write: (text: string) => void) {}
@@ -26,6 +28,7 @@ class Narrator implements Follower {
     if (type === 'output') return this.write(this.output.push(text));
     if (type === 'run_started' || type === 'run_ended') this.tellRun(runId, type === 'run_ended');
     if (type === 'end' && job) return this.tellEnd(job);
+    this.tellHold();
     this.tellWait();
   }
 
@@ -46,6 +49,14 @@ class Narrator implements Follower {
     this.say(`-- ${describeStep(step)} ${describeRun(run)}`);
     // Any other Problem is the last line of the Run's own output.
     if (run.problem?.code === 'worker_died') this.say(`-- ${describeProblem(run.problem)}`);
+  }
+
+  /** Every Job waits for admission, mostly for a moment, so that alone goes untold. */
+  private tellHold(): void {
+    const hold =
+      this.job?.wait?.reason === 'admission' ? undefined : this.job && describeHold(this.job);
+    if (hold && hold !== this.toldHold) this.say(hold);
+    this.toldHold = hold;
   }
 
   /** Once the Run that caused the wait has been shown to its end. */

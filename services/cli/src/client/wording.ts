@@ -21,7 +21,7 @@ export function runsOf(job: JobView): PlacedRun[] {
   );
 }
 
-export function describeProblem({ message, fix }: Problem): string {
+export function describeProblem({ message, fix }: Pick<Problem, 'message' | 'fix'>): string {
   return oneLine(`${message} ${fix ?? ''}`);
 }
 
@@ -29,9 +29,24 @@ export function describeStep({ kind, isRepair }: StepView): string {
   return isRepair ? `${kind} (repair)` : kind;
 }
 
-export function describePhase({ phase, closureReason, nextAttemptAt }: JobSummaryView): string {
+export function describePhase({
+  phase,
+  closureReason,
+  nextAttemptAt,
+  wait,
+}: JobSummaryView): string {
   if (closureReason) return `closed (${closureReason})`;
-  return nextAttemptAt ? 'waiting' : phase;
+  if (wait?.reason === 'manual') return 'paused';
+  if (nextAttemptAt) return 'waiting';
+  return phase === 'queued' && wait && wait.reason !== 'admission'
+    ? `waiting (${wait.reason})`
+    : phase;
+}
+
+/** What holds work that is neither failed, done nor between attempts. */
+export function describeHold({ phase, wait, nextAttemptAt }: JobSummaryView): string | undefined {
+  const isHeld = phase === 'queued' && wait && (!nextAttemptAt || wait.reason === 'manual');
+  return isHeld ? describeProblem(wait) : undefined;
 }
 
 export function describeCost(costUsd: number): string {

@@ -29,7 +29,7 @@ export async function liveState(
     },
     run: { id: run.id, step: run.step.kind, attempt: run.step.runs.length },
     queue: {
-      waitingWorkflows: await readModels.intents.countWaiting(),
+      waitingWorkflows: await readModels.intents.count('waiting'),
       queuedRuns: await readModels.runs.count('queued'),
       runningRuns: await readModels.runs.count('running'),
     },

@@ -1,6 +1,7 @@
 import {
   type Cause,
   type OutsideEffect,
+  type Problem,
   ProblemError,
   type RunReport,
   type WorkflowEvent,
@@ -29,8 +30,8 @@ import { RunLog } from './run-log';
 const maxWarnings = 20;
 const maxWarningLength = 400;
 
-/** `superseded`: the log says that the Run is over. `stopping`: this executor is shutting down. */
-export type Interruption = 'superseded' | 'stopping';
+/** `superseded`: the log says that the Run is over. Otherwise it saves its work, and fails with the Problem. */
+export type Interruption = 'superseded' | Problem;
 
 /** A claimed Run: its voice in the event log, its output and the report that it will end with. */
 export class ActiveRun {
@@ -71,7 +72,7 @@ export class ActiveRun {
 
   /** Kills the Run's children. */
   interrupt(interruption: Interruption): void {
-    if (this.interruption !== 'superseded') this.interruption = interruption;
+    if (!this.interruption || interruption === 'superseded') this.interruption = interruption;
     this.aborter.abort();
   }
 

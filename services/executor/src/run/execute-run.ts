@@ -1,4 +1,4 @@
-import { type Problem, problemOf } from '@syrus/contracts';
+import { type Problem, type ProblemCode, problemOf } from '@syrus/contracts';
 import { endRun, jobName, type RunOutcome, type Workflow } from '@syrus/domain';
 import { inSpan, markFailed } from '@syrus/service-kit';
 import { usableAgent } from '../agent/choose-agent';
@@ -10,10 +10,7 @@ import type { ActiveRun } from './active-run';
 import type { StepContext } from './context';
 import { loadCredentials } from './credentials';
 
-const stopped: Problem = {
-  code: 'worker_stopped',
-  message: 'Its executor was stopped. The Step carries on with the next one that is free.',
-};
+const expectedStops: ProblemCode[] = ['worker_stopped', 'paused', 'preempted'];
 
 /** Does the Run's Step and records its end. Returns the Workflow, unless the Run was superseded. */
 export function executeRun(
@@ -44,7 +41,8 @@ async function attempt(host: Host, run: ActiveRun, tree: TreeState): Promise<Run
     context = await contextOf(host, run, tree);
     outcome = { state: await handlerFor(run.step.kind)(context) };
   } catch (error) {
-    const problem = run.interruption ? stopped : run.redactor.redactProblem(problemOf(error));
+    const stop = run.interruption === 'superseded' ? undefined : run.interruption;
+    const problem = stop ?? run.redactor.redactProblem(problemOf(error));
     outcome = { state: 'failed', problem };
   }
 
@@ -82,13 +80,14 @@ async function finish(
   };
   const checkpoint = context?.branch.newCheckpoint;
   const nextClaimant = host.isDraining ? undefined : host.claimant;
+  const onlyBookkeeping = host.advertiser.isUnderPressure && !run.workflow.order.lands;
   run.isEnding = true;
   await run.command((workflow) =>
-    endRun(workflow, { runId: run.id, outcome, report, checkpoint, nextClaimant }),
+    endRun(workflow, { runId: run.id, outcome, report, checkpoint, nextClaimant, onlyBookkeeping }),
   );
 
   const { problem } = run.workflow.ending ?? {};
-  if (!problem || problem.code === 'worker_stopped') return;
+  if (!problem || expectedStops.includes(problem.code)) return;
   host.ports.log.warn(
     { correlationId: run.job.jobId, runId: run.id, code: problem.code },
     `${jobName(run.job)} stopped at ${run.step.kind}. ${describe(problem)}`,

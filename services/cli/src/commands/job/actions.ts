@@ -3,7 +3,7 @@ import { connect } from '../../client/connect';
 import { readFileText } from '../../client/input';
 import { jobPath, repositoryName } from '../../client/paths';
 import { type JsonOption, report } from '../../client/terminal';
-import { describePhase } from '../../client/wording';
+import { describePhase, describeProblem } from '../../client/wording';
 import { watch } from './watch';
 
 interface Options extends JsonOption {
@@ -19,9 +19,12 @@ async function promptOf(words: string[]): Promise<string> {
 
 async function conclude(job: JobView, options: Options, message: string): Promise<void> {
   if (options.watch) return watch(job.id, options);
-  const hint =
-    job.busy && job.state === 'open' ? ` Follow it with \`syrus job watch ${job.id}\`.` : '';
-  report(options, job, () => [`${job.id} ${message}.${hint}`]);
+  report(options, job, () => [`${job.id} ${message}.${hintFor(job)}`]);
+}
+
+function hintFor({ id, busy, state, wait }: JobView): string {
+  if (wait?.reason === 'manual') return ` ${describeProblem(wait)}`;
+  return busy && state === 'open' ? ` Follow it with \`syrus job watch ${id}\`.` : '';
 }
 
 function act(name: string, action: string, body?: object): Promise<JobView> {
@@ -30,11 +33,12 @@ function act(name: string, action: string, body?: object): Promise<JobView> {
 
 export async function create(
   words: string[],
-  options: Options & { repo?: string; title?: string },
+  options: Options & { repo?: string; title?: string; priority?: string },
 ): Promise<void> {
   const job = await connect(process.env).post<JobView>('/jobs', {
     repository: options.repo === undefined ? undefined : repositoryName(options.repo),
     title: options.title,
+    priority: options.priority?.trim().toLowerCase(),
     prompt: await promptOf(words),
   });
   await conclude(job, options, `is created in ${job.repository}`);
@@ -48,6 +52,22 @@ export async function run(name: string, words: string[], options: Options): Prom
 
 export async function retry(name: string, options: Options): Promise<void> {
   await conclude(await act(name, 'retry'), options, 'is being tried again');
+}
+
+export async function pause(name: string, options: Options & { note?: string }): Promise<void> {
+  const job = await act(name, 'pause', { note: options.note });
+  report(options, job, () => [`${job.id} is paused until \`syrus job unpause ${job.id}\`.`]);
+}
+
+export async function unpause(name: string, options: Options): Promise<void> {
+  await conclude(await act(name, 'unpause'), options, 'has no pause of its own now');
+}
+
+export async function prioritise(name: string, priority: string, options: Options): Promise<void> {
+  const job = await connect(process.env).put<JobView>(`${jobPath(name)}/priority`, {
+    priority: priority.trim().toLowerCase(),
+  });
+  await conclude(job, options, `has ${job.priority} priority`);
 }
 
 export async function cancel(name: string, options: Options): Promise<void> {

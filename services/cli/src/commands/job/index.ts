@@ -1,8 +1,20 @@
 import { type Command, Option } from 'commander';
-import { accept, assign, cancel, create, reopen, retry, run } from './actions';
+import { noteOption } from '../pause';
+import {
+  accept,
+  assign,
+  cancel,
+  create,
+  pause,
+  prioritise,
+  reopen,
+  retry,
+  run,
+  unpause,
+} from './actions';
 import { list } from './list';
 import { diff, log } from './output';
-import { show } from './show';
+import { show, why } from './show';
 import { watch } from './watch';
 
 const watchHelp = 'then follow the Job, as `job watch` does';
@@ -15,6 +27,7 @@ export function registerJob(program: Command): void {
   command('create [prompt...]', 'start a Job from a prompt, or from standard input')
     .option('--repo <repository>', 'OWNER/NAME; needed when several are registered')
     .option('--title <title>', "by default, the prompt's first line")
+    .option('--priority <priority>', 'urgent, high, medium (the default) or low')
     .option('--watch', watchHelp)
     .action(create);
   command('list', 'list Jobs, oldest first')
@@ -24,6 +37,7 @@ export function registerJob(program: Command): void {
     )
     .action(list);
   command('show <job>', 'show a Job with its Workflows, Steps and Runs').action(show);
+  command('why <job>', 'say what a Job waits for, and what would end that').action(why);
   command('log <job>', 'print the output of every Run')
     .option('--run <id>', 'only that of this Run')
     .action(log);
@@ -41,6 +55,15 @@ export function registerJob(program: Command): void {
     .option('--watch', watchHelp)
     .action(run);
   command('retry <job>', 'try again now').option('--watch', watchHelp).action(retry);
+  command('pause <job>', 'save its work and stop, until it is unpaused')
+    .option(...noteOption)
+    .action(pause);
+  command('unpause <job>', 'let a paused Job carry on')
+    .option('--watch', watchHelp)
+    .action(unpause);
+  command('priority <job> <priority>', 'urgent, high, medium or low; urgent work preempts').action(
+    prioritise,
+  );
   command('cancel <job>', 'stop all work on the Job, and close it').action(cancel);
   command('reopen <job>', 'reopen a closed Job that was not merged')
     .option('--watch', watchHelp)

@@ -1,9 +1,10 @@
-import type { JobView, RunView, StepView, WorkflowView } from '@syrus/contracts';
+import type { JobView, RunView, StepView, WhyView, WorkflowView } from '@syrus/contracts';
 import { connect } from '../../client/connect';
 import { jobPath } from '../../client/paths';
 import { type JsonOption, oneLine, report, table } from '../../client/terminal';
 import {
   describeCost,
+  describeHold,
   describePhase,
   describeProblem,
   describeRun,
@@ -24,11 +25,18 @@ export async function show(name: string, options: JsonOption): Promise<void> {
   ]);
 }
 
+export async function why(name: string, options: JsonOption): Promise<void> {
+  const answer = await connect(process.env).get<WhyView>(`${jobPath(name)}/why`);
+  report(options, answer, () => [oneLine(answer.text)]);
+}
+
 function factsOf(job: JobView): string[][] {
   const facts = {
     Phase: describePhase(job),
     Problem: job.problem && describeProblem(job.problem),
-    Waiting: job.nextAttemptAt && describeWait(job),
+    Waiting: describeHold(job) ?? (job.nextAttemptAt && describeWait(job)),
+    Paused: job.paused && job.wait?.reason !== 'manual' && 'yes',
+    Priority: job.priority !== 'medium' && job.priority,
     Repository: job.repository,
     Owner: job.owner,
     Branch: job.branch,

@@ -5,6 +5,7 @@ import { readSecret, requireToken } from '../../client/input';
 import { repositoryName, repositoryPath } from '../../client/paths';
 import { type JsonOption, oneLine, print, report, table } from '../../client/terminal';
 import { describeProblem } from '../../client/wording';
+import { registerRepoPause } from '../pause';
 import { registerEnv } from './env';
 
 export function registerRepo(program: Command): void {
@@ -34,6 +35,7 @@ export function registerRepo(program: Command): void {
     .description('register and configure the repositories that a YAML file lists')
     .option('--json', 'print JSON')
     .action(apply);
+  registerRepoPause(repo);
   registerEnv(repo);
 }
 

@@ -1,0 +1,37 @@
+import type { Cause, Hold } from '@syrus/contracts';
+import { applyHold, type Intent, intents, jobs, repositories } from '@syrus/domain';
+import type { ServicePorts } from '../read-models';
+import type { Gate } from './gate';
+import { jobPause } from './job-pause';
+
+/** The first that holds gives the reason. */
+const gates: Gate[] = [jobPause];
+
+export async function holdOf(ports: ServicePorts, intent: Intent): Promise<Hold | undefined> {
+  const job = await ports.streams.load(jobs, intent.order.subject.id);
+  const repository = await ports.streams.load(repositories, intent.order.repositoryId);
+  for (const gate of gates) {
+    const hold = await gate({ intent, job, repository }, ports);
+    if (hold) return hold;
+  }
+  return undefined;
+}
+
+/**
+ * Blocks or frees a Unit that has not started, as the gates say. What they saw may be old by the
+ * time it is recorded, so the scheduler answers each such event by asking them again.
+ */
+export async function reviewUnit(
+  ports: ServicePorts,
+  intentId: string,
+  cause: Cause,
+): Promise<Intent> {
+  const intent = await ports.streams.load(intents, intentId);
+  if (intent.unit?.state !== 'waiting' && intent.unit?.state !== 'blocked') return intent;
+  const hold = await holdOf(ports, intent);
+  const ownCause = { ...cause, correlationId: intent.order.subject.id };
+  const reviewed = await ports.streams.update(intents, intentId, ownCause, (current) =>
+    applyHold(current, hold),
+  );
+  return reviewed.state;
+}

@@ -1,0 +1,66 @@
+import type { WaitView, WhyView } from '@syrus/contracts';
+import {
+  activeStep,
+  isHeavy,
+  jobName,
+  latestRun,
+  nextCheckAt,
+  type Step,
+  waitOf,
+} from '@syrus/domain';
+import { whyNoExecutor, whyPressed } from '@syrus/service-kit';
+import type { JobHistory } from './view';
+
+function stepUnderWay({ workflows }: JobHistory): Step | undefined {
+  return workflows.map(activeStep).find(Boolean);
+}
+
+/** Unlike a list's, this also knows of a Run that no executor has claimed. */
+export function fullWaitOf(history: JobHistory): WaitView | undefined {
+  const { repository, executors, now } = history;
+  const step = stepUnderWay(history);
+  if (!step || latestRun(step).state !== 'queued') return waitOf(history);
+  const obstacle = whyNoExecutor(repository, executors) ??
+    (isHeavy(step.kind) ? whyPressed(repository, executors) : undefined) ?? {
+      message: `Its ${step.kind} Step is queued for an executor.`,
+      fix: 'It starts when one has a free slot; more executors or a higher SYRUS_MAX_RUNS shorten that.',
+    };
+  const since = latestRun(step).queuedAt;
+  return { reason: 'executor', ...obstacle, since, nextCheckAt: nextCheckAt(now) };
+}
+
+const units = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
+
+function describeSince(since: string, now: Date): string {
+  const elapsedMs = Math.max(0, now.getTime() - Date.parse(since));
+  const [unit, unitMs] = units.find(([, each]) => elapsedMs >= each) ?? ['second', 1000];
+  const format = new Intl.NumberFormat('en', { style: 'unit', unit, unitDisplay: 'long' });
+  const time = since.slice(0, 16).replace('T', ' ');
+  return `since ${time} UTC (${format.format(Math.floor(elapsedMs / unitMs))})`;
+}
+
+export function whyView(history: JobHistory): WhyView {
+  const id = jobName(history.job);
+  const wait = fullWaitOf(history) ?? null;
+  const text = wait
+    ? `has waited ${describeSince(wait.since, history.now)}: ${wait.message} ${wait.fix}`
+    : describeActivity(history);
+  return { id, text: `${id} ${text}`, wait };
+}
+
+function describeActivity(history: JobHistory): string {
+  const { job, intent, now } = history;
+  if (job.closureReason) {
+    return `has been closed (${job.closureReason}) ${describeSince(job.movedAt, now)}, and waits for nothing.`;
+  }
+  const step = stepUnderWay(history);
+  const startedAt = step && latestRun(step).startedAt;
+  if (!startedAt) return 'is between two Steps. If this lasts, check that a scheduler is running.';
+  const stop = intent?.unit?.stop?.problem;
+  if (stop) return `is saving its work, to stop: ${stop.message} ${stop.fix}`;
+  return `waits for nothing: its ${step.kind} Step has been running ${describeSince(startedAt, now)}.`;
+}
