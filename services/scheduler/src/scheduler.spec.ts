@@ -65,7 +65,12 @@ describe('admission', () => {
     await scene.open('holder');
     const { branch } = await scene.job('holder');
     await scene.send(intents, 'rival', (none) =>
-      recordIntent(none, 'rival', { ...order, branch, jobIds: [] }),
+      recordIntent(none, 'rival', {
+        ...order,
+        subject: { kind: 'job', id: 'holder' },
+        branch,
+        jobIds: [],
+      }),
     );
     scene.instance.clock.advance(1);
     await scene.open('later');
@@ -188,6 +193,7 @@ describe('a failed Run', () => {
     expect(await scene.phases('job')).toEqual(['queued']);
     await scene.restart();
     await until('it runs again', async () => (await scene.phases('job'))[0] === 'running');
+    await scene.rest();
 
     await scene.run('job', 'forge_unauthorized');
     await scene.send(users, 'admin', (user) => createAdmin(user, 'admin'));

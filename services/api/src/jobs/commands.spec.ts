@@ -99,6 +99,7 @@ it('shows Steps so far and to come, with warnings and cost', async () => {
     'syrus_runs_queued 0',
     'syrus_runs_running 1',
     'syrus_units_waiting 0',
+    'syrus_units_blocked 0',
   ]);
 });
 
@@ -113,7 +114,7 @@ describe('a retry', () => {
 
     const { body } = await scene.call('POST', '/jobs/1/retry');
     expect(body).toMatchObject({ phase: 'queued', problem: null, nextAttemptAt: null });
-    expect(await scene.ports.readModels.intents.countWaiting()).toBe(1);
+    expect(await scene.ports.readModels.intents.count('waiting')).toBe(1);
     expect((await scene.ports.readModels.jobs.numbered(1))!.work).toHaveLength(1);
   });
 

@@ -87,6 +87,11 @@ it('describes what every route takes and returns', async () => {
     ['POST /admin/parked/replay', {}],
     ['POST /jobs/{job}/retry'],
     ['POST /jobs/{job}/run', { prompt: 'Again' }],
+    ['PUT /jobs/{job}/priority', { priority: 'high' }],
+    ...['/jobs/{job}', repository, ''].flatMap((scope): [string, object?][] => [
+      [`POST ${scope}/pause`, { note: 'Release day' }],
+      [`POST ${scope}/unpause`],
+    ]),
     ['POST /jobs/{job}/cancel'],
     ['POST /jobs/{job}/reopen'],
     ['PUT /jobs/{job}/owner', { owner: 'admin' }],
