@@ -9,7 +9,8 @@ import { SqliteConsumerLedger } from './sqlite/consumer-ledger';
 /** Appends one event of each type to one stream, so that revisions count them. */
 export async function publish(store: EventStore, ...types: string[]): Promise<Position> {
   const revision = (await store.readStream('job-1', 0)).length;
-  const records = types.map((type) => ({ id: randomUUID(), type, body: '{}', hash: 'hash' }));
+  const body = JSON.stringify({ correlationId: 'of-job-1' });
+  const records = types.map((type) => ({ id: randomUUID(), type, body, hash: 'hash' }));
   return store.append('job-1', revision, records);
 }
 

@@ -53,6 +53,15 @@ export function decodeEvent(
   return { ...event, data, version: steps.length + 1 } as Recorded;
 }
 
+/** For reports of failure, so it also takes a damaged event or a newer release's. */
+export function correlationIdOf({ body }: EventRecord): string | undefined {
+  try {
+    return (JSON.parse(body) as Partial<Envelope>).correlationId;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Decodes the next event of a stream, and refuses one that was edited, removed or moved. */
 export function decodeChained(record: StoredRecord, previousHash: string): Recorded {
   // The hash first, so that damage is not taken for a newer release's event.

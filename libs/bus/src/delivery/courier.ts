@@ -1,4 +1,4 @@
-import type { StoredRecord } from '@syrus/event-store';
+import { correlationIdOf, type StoredRecord } from '@syrus/event-store';
 import { Semaphore } from 'async-mutex';
 import type { Consumer, ParkedEvent } from '../ports';
 import type { BusSettings } from './options';
@@ -7,7 +7,9 @@ import { Retries } from './retries';
 
 const maxErrorLength = 2_000;
 
-export type EventIdentity = Pick<ParkedEvent, 'consumer' | 'stream' | 'revision' | 'eventType'>;
+export type EventIdentity = Pick<ParkedEvent, 'consumer' | 'stream' | 'revision' | 'eventType'> & {
+  correlationId?: string;
+};
 
 /** `finished` is handled or parked. A number is the wait, in milliseconds, before a retry. */
 export type Outcome = 'finished' | 'closed' | number;
@@ -56,10 +58,14 @@ export class Courier {
   }
 
   async park(event: EventIdentity, failure: unknown): Promise<Outcome> {
+    const { consumer, stream, revision, eventType } = event;
     do {
       try {
         await this.settings.ledger.park({
-          ...event,
+          consumer,
+          stream,
+          revision,
+          eventType,
           error: this.settings.describeError(failure).slice(0, maxErrorLength),
           parkedAt: this.settings.clock.now().toISOString(),
         });
@@ -72,7 +78,9 @@ export class Courier {
     return 'closed';
   }
 
-  private identify({ stream, revision, type }: StoredRecord): EventIdentity {
-    return { consumer: this.consumer.name, stream, revision, eventType: type };
+  private identify(record: StoredRecord): EventIdentity {
+    const { stream, revision, type: eventType } = record;
+    const correlationId = correlationIdOf(record);
+    return { consumer: this.consumer.name, stream, revision, eventType, correlationId };
   }
 }

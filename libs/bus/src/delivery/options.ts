@@ -10,6 +10,7 @@ export interface BusErrorContext {
   stream?: string;
   revision?: number;
   eventType?: string;
+  correlationId?: string;
   /** 1 for a handler's first failure on this event. */
   attempt?: number;
   /** False when the event is about to be parked. */

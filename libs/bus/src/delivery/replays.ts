@@ -1,3 +1,4 @@
+import { correlationIdOf } from '@syrus/event-store';
 import type { ParkedEvent } from '../ports';
 import type { Courier, EventIdentity } from './courier';
 import type { BusSettings } from './options';
@@ -45,12 +46,13 @@ export class Replays {
     }
   }
 
-  /** If this rejects, the request stands. */
+  /** If this rejects, the request stands. It adds the correlation id, which the ledger lacks. */
   private async replay(event: EventIdentity): Promise<void> {
     const { store, ledger } = this.settings;
     try {
       const [record] = await store.readStream(event.stream, event.revision - 1);
       if (!record) throw new Error('The log no longer holds this event.');
+      event.correlationId = correlationIdOf(record);
       if (!(await this.courier.handle(record))) return;
     } catch (error) {
       if (passesWithTime(error)) throw error;

@@ -82,13 +82,29 @@ describe('InProcessBus', () => {
     await subscribe(() => Promise.reject(error));
     await catchesUp();
     const event = { consumer: 'scheduler', stream: 'job-1', revision: 1, eventType: 'a' };
+    const failure = { ...event, error, correlationId: 'of-job-1' };
     expect(errors).toEqual([
-      { ...event, error, operation: 'handle', attempt: 1, willRetry: true },
-      { ...event, error, operation: 'handle', attempt: 2, willRetry: false },
+      { ...failure, operation: 'handle', attempt: 1, willRetry: true },
+      { ...failure, operation: 'handle', attempt: 2, willRetry: false },
     ]);
     expect(await ledger.parked()).toEqual([
       { ...event, error: 'x'.repeat(2_000), parkedAt: '2030-01-01T00:00:00.000Z' },
     ]);
+
+    await ledger.requestReplay({});
+    expect(await until('the replay fails', () => errors[2])).toEqual({
+      ...failure,
+      operation: 'replay',
+      willRetry: false,
+    });
+  });
+
+  it('parks an event whose body is damaged', async () => {
+    const { store, ledger, subscribe, catchesUp } = setUp({ retryDelaysMs: [] });
+    await store.append('job-1', 0, [{ id: 'id', type: 'a', body: '{"corr', hash: 'hash' }]);
+    await subscribe(({ body }) => JSON.parse(body));
+    await catchesUp();
+    expect(await ledger.parked()).toMatchObject([{ stream: 'job-1', revision: 1 }]);
   });
 
   it('loses nothing when the ledger fails for a while', async () => {
