@@ -86,6 +86,29 @@ describeCluster('executors in a cluster', () => {
     expect(scene.repository.readFile('change.txt', job.branch)).toBe('work\nwork\n');
   });
 
+  it('exit with status 1 when a store is down until the deadline, and say little meanwhile', async () => {
+    const scene = await startWithoutExecutor({ agent: 'echo work >> change.txt; meet working' });
+    const leaving = await addExecutor(scene);
+    scene.labelIssue();
+    const working = await scene.meetings.next('working');
+    await scene.cluster!.postgres.stop();
+    const { code, stderr } = await leaving.stop();
+    const linesOfOthers = scene.server.stderr.split('\n');
+    await scene.cluster!.postgres.start();
+
+    expect(code).toBe(1);
+    expect(stderr).toContain('Could not stop in time');
+    await working.gone;
+    // Each of their loops has failed dozens of times by now.
+    expect(stderr.split('\n').length + linesOfOthers.length).toBeLessThan(25);
+
+    await addExecutor(scene);
+    (await scene.meetings.next('working')).release();
+    const job = await scene.settled();
+    expect(endings(runsOf(job, 'implement'))).toEqual(['worker_died', 'succeeded']);
+    expect(scene.repository.readFile('change.txt', job.branch)).toBe('work\n');
+  });
+
   it('open the pull request while the projector is away, and spend no retry', async () => {
     const scene = await setScene({
       setUp: 'postgres',

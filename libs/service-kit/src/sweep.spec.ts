@@ -1,4 +1,5 @@
 import { InProcessBroadcast } from '@syrus/bus';
+import { storeUnavailable } from '@syrus/contracts';
 import { nextHint } from './hints';
 import type { Logger } from './logger';
 import { Sweep } from './sweep';
@@ -11,9 +12,9 @@ const elapse = (durationMs: number) => jest.advanceTimersByTimeAsync(durationMs)
 /** Each pass lasts until the test ends it. */
 function startSweep() {
   const passes: { signal: AbortSignal; end(): void; fail(error: Error): void }[] = [];
-  const [broadcast, error] = [new InProcessBroadcast(), jest.fn()];
+  const [broadcast, error, warn] = [new InProcessBroadcast(), jest.fn(), jest.fn()];
   const sweep = new Sweep(
-    { broadcast, log: { error } as unknown as Logger },
+    { broadcast, log: { error, warn } as unknown as Logger },
     {
       name: 'Looking',
       intervalMs: 1000,
@@ -22,7 +23,7 @@ function startSweep() {
     },
   );
   sweep.onApplicationBootstrap();
-  return { sweep, passes, broadcast, error };
+  return { sweep, passes, broadcast, error, warn };
 }
 
 it('passes at once, never twice at a time, and again an interval after each end', async () => {
@@ -64,6 +65,19 @@ it('logs a failed pass, and goes on', async () => {
   await elapse(1000);
   expect(error.mock.calls).toEqual([[{ err }, 'Looking failed.']]);
   expect(passes).toHaveLength(2);
+});
+
+it('logs each outage once, however many passes it spoils', async () => {
+  const { passes, error, warn } = startSweep();
+  const warningCounts: number[] = [];
+  for (const isDown of [true, true, true, false, true, true]) {
+    if (isDown) passes.at(-1)!.fail(storeUnavailable('PostgreSQL', 'refused'));
+    else passes.at(-1)!.end();
+    await elapse(1001);
+    warningCounts.push(warn.mock.calls.length);
+  }
+  expect(warningCounts).toEqual([1, 1, 1, 1, 2, 2]);
+  expect(error).not.toHaveBeenCalled();
 });
 
 it('stops by aborting its pass and waiting for it, and leaves no timer or complaint', async () => {
