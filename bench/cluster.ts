@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { serviceNames } from '@syrus/cli/service-names';
 import { counters, issueJobNumber } from '@syrus/domain';
 import { basicsOf, readSettings, serviceCause } from '@syrus/service-kit';
 import { openClusterPorts } from '@syrus/service-kit/cluster';
 import { type Benchmark, repeat } from './benchmark';
 import { millisecondsOf, type Rig } from './rig';
 
-const services = ['api', 'projector', 'scheduler', 'reconciler', 'executor', 'poller'];
 const agentWaitSeconds = 10;
 const jobsPerExecutor = 4;
 
@@ -49,7 +49,7 @@ async function scaleOut(rig: Rig): Promise<number[]> {
   await rig.useCluster();
   rig.env.SYRUS_MAX_RUNS = '1';
   rig.env.SYRUS_AGENT_COMMAND = `[ "$SYRUS_STEP" != implement ] || { sleep ${agentWaitSeconds}; touch done; }`;
-  await Promise.all(services.map((service) => rig.start(service)));
+  await Promise.all(serviceNames.map((service) => rig.start(service)));
   await rig.syrus('repo', 'set', rig.repository.fullName, 'max_concurrent_workflows=100');
   const oneMs = await millisecondsOf(() => finishJobs(rig, 1, jobsPerExecutor));
   await Promise.all([1, 2, 3].map(() => rig.start('executor')));
@@ -73,7 +73,7 @@ export const clusterBenchmarks: Record<string, Benchmark> = {
     target: 200,
     async samples(rig) {
       await rig.useCluster();
-      const pids = await Promise.all(services.map((service) => rig.start(service)));
+      const pids = await Promise.all(serviceNames.map((service) => rig.start(service)));
       await finishJobs(rig, 1, 25);
       await delay(10_000);
       return repeat(5, async () => {

@@ -1,5 +1,5 @@
 import { installed, temporaryDirectory } from '@syrus/testkit';
-import { runningAt } from './processes';
+import { runningAt, serviceNames } from './processes';
 import type { Program } from './program';
 import type { Scene } from './scene';
 
@@ -8,7 +8,7 @@ export const describeCluster = [installed('postgres'), installed('nats-server')]
   : describe.skip;
 
 /** One process for these spares time, where a test is about executors. */
-export const allButExecutor = 'api,projector,scheduler,reconciler,poller';
+export const allButExecutor = serviceNames.filter((name) => name !== 'executor').join();
 
 /** On a disk of its own. */
 export async function addExecutor(scene: Scene, env: Scene['env'] = {}): Promise<Program> {

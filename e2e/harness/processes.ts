@@ -1,7 +1,9 @@
+import { serviceNames as inStartingOrder } from '@syrus/cli/service-names';
 import { until } from '@syrus/testkit';
 import type { Ended, Program } from './program';
 
-export const serviceNames = ['api', 'projector', 'scheduler', 'reconciler', 'executor', 'poller'];
+/** Every service, with the API first, as `Processes` wants them. */
+export const serviceNames = ['api', ...inStartingOrder.filter((name) => name !== 'api')];
 
 /** Waits until `syrus up` is ready, and returns its address. */
 export function runningAt(program: Program): Promise<string> {

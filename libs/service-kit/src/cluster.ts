@@ -25,7 +25,8 @@ export interface ClusterOptions extends ClusterSettings {
 export function openClusterPorts(basics: Basics, options: ClusterOptions): Promise<OpenPorts> {
   return Parts.open(async (parts) => {
     // With two for the read models, a process holds at most eight, in one database or two.
-    const hasSecondPool = !isEsdb(options) && options.eventStoreUrl !== options.databaseUrl;
+    const hasSecondPool =
+      options.eventStoreKind === 'postgres' && options.eventStoreUrl !== options.databaseUrl;
     const maxConnections = hasSecondPool ? 3 : 6;
     const postgres = parts.add(await openPostgres(options.databaseUrl, { maxConnections }));
     const secretRows = await PostgresSecretRows.open(postgres);
@@ -55,16 +56,12 @@ export function openClusterPorts(basics: Basics, options: ClusterOptions): Promi
   });
 }
 
-function isEsdb({ eventStoreUrl }: Pick<ClusterSettings, 'eventStoreUrl'>): boolean {
-  return eventStoreUrl.startsWith('esdb');
-}
-
 async function openEventStore(
   parts: Parts,
-  { eventStoreUrl, databaseUrl }: ClusterSettings,
+  { eventStoreKind, eventStoreUrl, databaseUrl }: ClusterSettings,
   database: Postgres,
 ): Promise<EventStore> {
-  if (isEsdb({ eventStoreUrl })) {
+  if (eventStoreKind === 'esdb') {
     const { EsdbEventStore } = await import('@syrus/event-store/esdb');
     return parts.add(await EsdbEventStore.open(eventStoreUrl));
   }

@@ -1,6 +1,7 @@
 import type { Variables } from './variables';
 
 export interface ClusterSettings {
+  eventStoreKind: 'esdb' | 'postgres';
   eventStoreUrl: string;
   databaseUrl: string;
   nats: { url: string; credsFile?: string; caFile?: string; certFile?: string; keyFile?: string };
@@ -30,6 +31,7 @@ export function readClusterSettings(read: Variables): ClusterSettings | undefine
     );
   }
   return {
+    eventStoreKind: eventStoreUrl.startsWith('esdb') ? 'esdb' : 'postgres',
     eventStoreUrl,
     databaseUrl,
     nats: {

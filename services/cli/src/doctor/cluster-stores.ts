@@ -5,11 +5,10 @@ import { openPostgres } from '@syrus/storage/postgres';
 
 /** Only connects: it creates no table and no stream. Throws at the first fault. */
 export async function checkClusterStores(cluster: ClusterSettings): Promise<string> {
-  const { databaseUrl, eventStoreUrl, nats } = cluster;
+  const { databaseUrl, eventStoreKind, eventStoreUrl, nats } = cluster;
   const opened = await Parts.open(async (parts) => {
     await parts.add(await openPostgres(databaseUrl)).ping();
-    if (eventStoreUrl.startsWith('esdb'))
-      await parts.add(await EsdbEventStore.open(eventStoreUrl)).head();
+    if (eventStoreKind === 'esdb') await parts.add(await EsdbEventStore.open(eventStoreUrl)).head();
     else await parts.add(await openPostgres(eventStoreUrl)).ping();
     await parts.add(await connectNats(nats)).ping();
     return {};
