@@ -13,8 +13,6 @@ export function registerUp(program: Command): void {
     )
     .option('--services <names>', `in a cluster, run only these of: ${serviceNames.join(',')}`)
     .action(async ({ repo = [], services }: { repo?: string[]; services?: string }) => {
-      // A service mostly waits. By default V8 would sit on tens of megabytes of garbage meanwhile.
-      (await import('node:v8')).setFlagsFromString('--optimize-for-size');
       const { startInstance } = await import('../instance/instance');
       const { greeting } = await import('../instance/greeting');
       const { patiently } = await import('@syrus/service-kit');
@@ -23,6 +21,9 @@ export function registerUp(program: Command): void {
         services: services === undefined ? undefined : parseServiceNames(services),
       });
       const stopped = stopSignal();
+      // A service mostly waits. By default V8 would sit on tens of megabytes of garbage meanwhile.
+      // Set any earlier, this slows the start by a quarter.
+      (await import('node:v8')).setFlagsFromString('--optimize-for-size');
       process.stdout.write(await patiently(() => greeting(instance)));
       await stopped;
       instance.ports.log.info('Stopping.');
