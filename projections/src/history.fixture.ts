@@ -1,4 +1,5 @@
 import {
+  addSchedule,
   admitUnit,
   closeJob,
   createAdmin,
@@ -11,10 +12,12 @@ import {
   observeIssue,
   observePullRequest,
   pools,
+  pauseSchedule,
   recordIntent,
   removeRepository,
   reopenJob,
   repositories,
+  schedules,
   setForgeCredential,
   settleUnit,
   templates,
@@ -22,7 +25,7 @@ import {
   wakeUnit,
   workflows,
 } from '@syrus/domain';
-import { claimant, issue, order, sha } from '@syrus/domain/testing';
+import { claimant, issue, newSchedule, order, sha } from '@syrus/domain/testing';
 import type { Instance } from './instance.fixture';
 import { tables } from './registry';
 
@@ -36,6 +39,8 @@ export async function withHistory(instance: Instance) {
   await instance.register({ repositoryId: 'former' });
   await send(repositories, 'former', removeRepository);
   await instance.register();
+  await send(schedules, 'paused', (none) => addSchedule(none, newSchedule, clock.now()));
+  await send(schedules, 'paused', pauseSchedule);
 
   for (const jobId of ['open', 'labelled', 'in-review', 'done'])
     await instance.openJob(jobId, { issue });

@@ -7,6 +7,7 @@ import { IntentQueries } from './intents/intents';
 import { PoolQueries } from './intents/pools';
 import { JobQueries } from './jobs/jobs';
 import { RepositoryQueries } from './repositories/repositories';
+import { ScheduleQueries } from './schedules/schedules';
 import { Upkeep } from './upkeep';
 import { UserQueries } from './users/users';
 import { RunQueries } from './workflows/runs';
@@ -41,6 +42,7 @@ export interface ServicePorts extends Ports {
 export class ReadModels {
   readonly users: UserQueries;
   readonly repositories: RepositoryQueries;
+  readonly schedules: ScheduleQueries;
   readonly jobs: JobQueries;
   readonly intents: IntentQueries;
   readonly pools: PoolQueries;
@@ -63,6 +65,7 @@ export class ReadModels {
     this.upkeep = new Upkeep(connection, ports);
     this.users = new UserQueries(reader);
     this.repositories = new RepositoryQueries(reader);
+    this.schedules = new ScheduleQueries(reader);
     this.jobs = new JobQueries(reader);
     this.intents = new IntentQueries(reader);
     this.pools = new PoolQueries(reader);

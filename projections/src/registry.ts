@@ -3,12 +3,14 @@ import { poolProjection } from './intents/pools';
 import { jobProjection } from './jobs/jobs';
 import type { Projection, Table } from './projection';
 import { repositoryProjection } from './repositories/repositories';
+import { scheduleProjection } from './schedules/schedules';
 import { userProjection } from './users/users';
 import { workflowProjection } from './workflows/workflows';
 
 export const projections: Projection[] = [
   userProjection,
   repositoryProjection,
+  scheduleProjection,
   jobProjection,
   intentProjection,
   poolProjection,

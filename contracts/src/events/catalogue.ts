@@ -3,6 +3,7 @@ import { intentEvents, poolEvents } from './intent';
 import { counterEvents, jobEvents } from './job';
 import { instanceEvents } from './pause';
 import { repositoryEvents } from './repository';
+import { scheduleEvents } from './schedule';
 import { userEvents } from './user';
 import { workflowEvents } from './workflow';
 
@@ -13,6 +14,7 @@ export const eventShapes = {
   ...jobEvents,
   ...poolEvents,
   ...repositoryEvents,
+  ...scheduleEvents,
   ...userEvents,
   ...workflowEvents,
 };
@@ -27,6 +29,7 @@ export type IntentEvent = EventsOf<typeof intentEvents>;
 export type JobEvent = EventsOf<typeof jobEvents>;
 export type PoolEvent = EventsOf<typeof poolEvents>;
 export type RepositoryEvent = EventsOf<typeof repositoryEvents>;
+export type ScheduleEvent = EventsOf<typeof scheduleEvents>;
 export type UserEvent = EventsOf<typeof userEvents>;
 export type WorkflowEvent = EventsOf<typeof workflowEvents>;
 export type DomainEvent = EventsOf<typeof eventShapes>;

@@ -54,8 +54,10 @@ export class JobOpened {
   @IsString() branch!: string;
   @Nested(() => JobRequest) request!: JobRequest;
   @IsOptional() @IsIn(priorities) priority?: Priority;
-  /** Absent for a direct Job. */
+  /** Absent unless an issue started it. */
   @IsOptional() @Nested(() => SourceIssue) issue?: SourceIssue;
+  /** The name of the schedule that fired it. */
+  @IsOptional() @IsString() schedule?: string;
 }
 
 export class JobIssueActivated {

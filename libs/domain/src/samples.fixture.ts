@@ -6,6 +6,7 @@ import type {
   WorkOrder,
 } from '@syrus/contracts';
 import type { NewJob } from './job/lifecycle';
+import type { NewSchedule } from './schedule/schedule';
 
 export const blob = (digit: string) => digit.repeat(64);
 export const sha = (digit: string) => digit.repeat(40);
@@ -43,6 +44,12 @@ export const newJob: NewJob = {
   repositoryId: 'app',
   ownerId: 'admin',
   request: { title: 'Add a greeting', bodyBlob: blob('b') },
+};
+
+export const newSchedule: NewSchedule = {
+  task: { name: 'tidy', repositoryId: 'app', ownerId: 'admin', request: newJob.request },
+  timing: { cron: '0 9 * * *', timeZone: 'UTC' },
+  overlap: 'skip',
 };
 
 export const order: WorkOrder = {

@@ -13,6 +13,7 @@ export * from './ports';
 export * from './parts';
 export * from './patience';
 export * from './redactor';
+export * from './schedule-firing';
 export * from './settings';
 export * from './sweep';
 export * from './telemetry/gauges';

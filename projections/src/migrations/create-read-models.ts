@@ -48,6 +48,11 @@ const tables = (): Table[] => [
   table('read_users', state),
   table('read_repositories', [...state, column('name'), column('removed', 'boolean')]),
   table(
+    'read_schedules',
+    [...state, column('name'), column('removed', 'boolean'), optional('dueAt')],
+    { read_schedules_due: ['dueAt'] },
+  ),
+  table(
     'read_jobs',
     [
       ...state,

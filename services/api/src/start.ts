@@ -20,6 +20,7 @@ import { ProjectionsController } from './projections/controller';
 import { RepositoriesController } from './repositories/controller';
 import { VariablesController } from './repositories/variables-controller';
 import { PausesController } from './scheduling/pauses-controller';
+import { SchedulesController } from './schedules/controller';
 import { UsersController } from './users/controller';
 
 export interface ApiOptions {
@@ -37,6 +38,7 @@ const controllers = [
   JobOutputController,
   JobActionsController,
   PausesController,
+  SchedulesController,
   BlobsController,
   ParkedController,
   ProjectionsController,

@@ -9,6 +9,7 @@ import { registerLogin } from './commands/login';
 import { registerPause } from './commands/pause';
 import { registerProjections } from './commands/projections';
 import { registerRepo } from './commands/repo';
+import { registerSchedule } from './commands/schedule';
 import { registerUp } from './commands/up';
 import { installedVersion } from './installation';
 
@@ -25,6 +26,7 @@ const commands = [
   registerRepo,
   registerJob,
   registerPause,
+  registerSchedule,
   registerCheckout,
   registerProjections,
   registerLogin,

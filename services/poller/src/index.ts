@@ -2,7 +2,10 @@ import { Module } from '@nestjs/common';
 import { subjects } from '@syrus/contracts';
 import type { ServicePorts } from '@syrus/projections';
 import { type RunningService, startWorker, Sweep } from '@syrus/service-kit';
+import { fireDueSchedules } from './fire-schedules';
 import { Poller } from './poller';
+
+const scheduleCheckMs = 1000;
 
 @Module({})
 class PollerModule {}
@@ -15,5 +18,14 @@ export function startPoller(ports: ServicePorts): Promise<RunningService> {
     wakeOn: [subjects.pollNow],
     pass: (signal) => poller.startPolls(signal),
   });
-  return startWorker({ module: PollerModule, providers: [{ provide: Sweep, useValue: sweep }] });
+  const firing = new Sweep(ports, {
+    name: 'Firing schedules',
+    intervalMs: scheduleCheckMs,
+    pass: (signal) => fireDueSchedules(ports, signal),
+  });
+  const providers = [
+    { provide: 'polling', useValue: sweep },
+    { provide: 'firing', useValue: firing },
+  ];
+  return startWorker({ module: PollerModule, providers });
 }

@@ -12,10 +12,15 @@ import { nextAttempt, withdrawal, workRequest } from './work-events';
 
 export type NewJob = Omit<JobOpened, 'branch'>;
 
+function sourceOf({ issue, schedule }: NewJob): string {
+  if (issue) return `issue-${issue.number}`;
+  return schedule ? `scheduled-${schedule}` : 'direct';
+}
+
 export function openJob(job: Job | undefined, opened: NewJob): JobEvent[] {
   if (job) return [];
-  const { jobId, number, issue } = opened;
-  const branch = issue ? `syrus/issue-${issue.number}-${number}` : `syrus/direct-${number}`;
+  const { jobId, number } = opened;
+  const branch = `syrus/${sourceOf(opened)}-${number}`;
   return [
     { type: 'job.opened', data: { ...opened, branch } },
     workRequest({ jobId, requestCount: 0 }, 'initial'),

@@ -11,7 +11,6 @@ import {
   Refusal,
   repositories,
   retryJob,
-  shorten,
   wakeUnit,
 } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
@@ -19,9 +18,8 @@ import { openNumberedJob } from '@syrus/service-kit';
 import { notRegistered, onlyRepository, repositoryNamed } from '../repositories/lookup';
 import { userCause } from '../users/accounts';
 import { jobNamed } from './lookup';
+import { storeRequest } from './request';
 import { type JobHistory, withheldComments } from './view';
-
-const maxDerivedTitleLength = 120;
 
 /** One user's commands. Each returns once the read models show its effect. */
 export class JobCommands {
@@ -35,21 +33,13 @@ export class JobCommands {
     const { repositoryId } = request.repository
       ? await repositoryNamed(ports, request.repository)
       : await onlyRepository(ports);
-    const prompt = ports.redactor.redact(request.prompt);
-    const title =
-      ports.redactor.redact(request.title ?? '').trim() ||
-      shorten(/\S.*/.exec(prompt)?.[0] ?? '', maxDerivedTitleLength);
-
     const jobId = directJobId(repositoryId, request.requestId ?? randomUUID());
     const { state, position } = await openNumberedJob(ports.streams, userCause(userId, jobId), {
       jobId,
       repositoryId,
       ownerId: userId,
       priority: request.priority ?? undefined,
-      request: {
-        title: title.replace(/\s+/g, ' ').trim(),
-        bodyBlob: await ports.blobs.put(prompt),
-      },
+      request: await storeRequest(ports, request),
     });
     await ports.readModels.reach(position);
     return state;

@@ -69,12 +69,18 @@ it('describes what every route takes and returns', async () => {
     name: 'shop',
     variable: 'KEY',
     job: 'JOB-1',
+    schedule: 'tidy',
     number: 1,
     hash,
   };
   const repository = '/repositories/{owner}/{name}';
   const tour: [string, object?][] = [
     ['POST /projections/rebuilds'],
+    ['POST /schedules', { name: 'tidy', cron: '@daily', prompt: 'Tidy up' }],
+    ['PATCH /schedules/{schedule}', { overlap: 'pile' }],
+    ['POST /schedules/{schedule}/run'],
+    ['POST /schedules/{schedule}/pause'],
+    ['POST /schedules/{schedule}/unpause'],
     ...[...operations.keys()]
       .filter((route) => route.startsWith('GET'))
       .map((route): [string] => [route]),
@@ -95,6 +101,7 @@ it('describes what every route takes and returns', async () => {
     ['POST /jobs/{job}/cancel'],
     ['POST /jobs/{job}/reopen'],
     ['PUT /jobs/{job}/owner', { owner: 'admin' }],
+    ['DELETE /schedules/{schedule}'],
     [`DELETE ${repository}/variables/{variable}`],
     [`DELETE ${repository}`],
   ];

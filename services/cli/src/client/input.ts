@@ -50,6 +50,14 @@ export async function readFileText(path: string): Promise<string> {
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 }
 
+/** The words of a command line, or else standard input. */
+export async function promptOf(words: string[]): Promise<string> {
+  const isPiped = words.length === 0 ? !process.stdin.isTTY : words.join(' ') === '-';
+  const prompt = isPiped ? await readFileText('-') : words.join(' ');
+  if (prompt.trim()) return prompt;
+  throw new Error('The prompt is empty. Give it as an argument, or on standard input.');
+}
+
 /** All of a pipe but its last newline, or one line of a terminal, which is not echoed. */
 export async function readSecret(question: string): Promise<string> {
   if (!process.stdin.isTTY) return (await readFileText('-')).replace(/\n$/, '');

@@ -1,6 +1,6 @@
 import type { JobView } from '@syrus/contracts';
 import { connect } from '../../client/connect';
-import { readFileText } from '../../client/input';
+import { promptOf } from '../../client/input';
 import { jobPath, repositoryName } from '../../client/paths';
 import { type JsonOption, report } from '../../client/terminal';
 import { describePhase, describeProblem } from '../../client/wording';
@@ -8,13 +8,6 @@ import { watch } from './watch';
 
 interface Options extends JsonOption {
   watch?: boolean;
-}
-
-async function promptOf(words: string[]): Promise<string> {
-  const isPiped = words.length === 0 ? !process.stdin.isTTY : words.join(' ') === '-';
-  const prompt = isPiped ? await readFileText('-') : words.join(' ');
-  if (prompt.trim()) return prompt;
-  throw new Error('The prompt is empty. Give it as an argument, or on standard input.');
 }
 
 async function conclude(job: JobView, options: Options, message: string): Promise<void> {

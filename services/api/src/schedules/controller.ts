@@ -1,0 +1,98 @@
+import { Body, Controller, Delete, Get, Inject, Param, Patch, Post } from '@nestjs/common';
+import {
+  AddScheduleRequest,
+  ChangeScheduleRequest,
+  ScheduleSummaryView,
+  ScheduleView,
+} from '@syrus/contracts';
+import { pauseSchedule, removeSchedule, unpauseSchedule } from '@syrus/domain';
+import type { ServicePorts } from '@syrus/projections';
+import { Caller } from '../http/authentication';
+import { shaped } from '../http/bodies';
+import { portsToken } from '../http/ports-token';
+import { Operation } from '../openapi/operation';
+import { ScheduleCommands, scheduleNamed } from './commands';
+import { scheduleSummaryView, scheduleView } from './view';
+
+@Controller('schedules')
+export class SchedulesController {
+  constructor(@Inject(portsToken) private readonly ports: ServicePorts) {}
+
+  @Get()
+  @Operation({ summary: 'List schedules, by name', returns: [ScheduleSummaryView] })
+  async listSchedules(): Promise<ScheduleSummaryView[]> {
+    const listed = await this.ports.readModels.schedules.list();
+    return Promise.all(listed.map((schedule) => scheduleSummaryView(this.ports, schedule)));
+  }
+
+  @Post()
+  @Operation({
+    summary: 'Schedule a prompt, on a cron line or for one time',
+    body: AddScheduleRequest,
+    status: 201,
+    returns: ScheduleView,
+  })
+  async addSchedule(
+    @Caller() userId: string,
+    @Body(shaped(AddScheduleRequest)) request: AddScheduleRequest,
+  ): Promise<ScheduleView> {
+    return scheduleView(this.ports, await this.by(userId).add(request));
+  }
+
+  @Get(':schedule')
+  @Operation({ summary: 'Show a schedule with its prompt', returns: ScheduleView })
+  async showSchedule(@Param('schedule') name: string): Promise<ScheduleView> {
+    return scheduleView(this.ports, await scheduleNamed(this.ports, name));
+  }
+
+  @Patch(':schedule')
+  @Operation({
+    summary: "Change a schedule's timing, prompt or overlap policy",
+    body: ChangeScheduleRequest,
+    returns: ScheduleView,
+  })
+  async changeSchedule(
+    @Caller() userId: string,
+    @Param('schedule') name: string,
+    @Body(shaped(ChangeScheduleRequest)) request: ChangeScheduleRequest,
+  ): Promise<ScheduleView> {
+    return scheduleView(this.ports, await this.by(userId).set(name, request));
+  }
+
+  @Post(':schedule/pause')
+  @Operation({ summary: 'Stop a schedule from firing', returns: ScheduleView })
+  async pauseSchedule(
+    @Caller() userId: string,
+    @Param('schedule') name: string,
+  ): Promise<ScheduleView> {
+    return scheduleView(this.ports, await this.by(userId).change(name, pauseSchedule));
+  }
+
+  @Post(':schedule/unpause')
+  @Operation({ summary: 'Let a paused schedule fire again', returns: ScheduleView })
+  async unpauseSchedule(
+    @Caller() userId: string,
+    @Param('schedule') name: string,
+  ): Promise<ScheduleView> {
+    return scheduleView(this.ports, await this.by(userId).change(name, unpauseSchedule));
+  }
+
+  @Post(':schedule/run')
+  @Operation({ summary: "Start a schedule's Job now", returns: ScheduleView })
+  async runSchedule(
+    @Caller() userId: string,
+    @Param('schedule') name: string,
+  ): Promise<ScheduleView> {
+    return scheduleView(this.ports, await this.by(userId).runNow(name));
+  }
+
+  @Delete(':schedule')
+  @Operation({ summary: 'Remove a schedule, and leave its Jobs as they are', status: 204 })
+  async removeSchedule(@Caller() userId: string, @Param('schedule') name: string): Promise<void> {
+    await this.by(userId).change(name, removeSchedule);
+  }
+
+  private by(userId: string): ScheduleCommands {
+    return new ScheduleCommands(this.ports, userId);
+  }
+}
