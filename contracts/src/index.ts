@@ -7,6 +7,7 @@ export * from './api/views';
 export * from './clock';
 export * from './events/catalogue';
 export * from './events/envelope';
+export * from './events/finding';
 export * from './events/intent';
 export * from './events/job';
 export * from './events/pause';

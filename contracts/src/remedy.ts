@@ -16,6 +16,8 @@ export type Remedy =
   | { action: 'repair' }
   /** Take the enclosing `try`'s branch for this code. */
   | { action: 'branch' }
+  /** Make the move that was missed, at no cost in retries. */
+  | { action: 'reconcile' }
   /** Stop, and tell a person. */
   | { action: 'escalate' };
 

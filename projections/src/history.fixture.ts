@@ -5,6 +5,7 @@ import {
   createAdmin,
   createWorkflow,
   defaultRetryPolicy,
+  findings,
   grant,
   intents,
   jobs,
@@ -20,12 +21,14 @@ import {
   schedules,
   setForgeCredential,
   settleUnit,
+  startRepair,
   templates,
   users,
   wakeUnit,
   workflows,
 } from '@syrus/domain';
 import { claimant, issue, newSchedule, order, sha } from '@syrus/domain/testing';
+import { claimant, diagnosis, issue, order, sha } from '@syrus/domain/testing';
 import type { Instance } from './instance.fixture';
 import { tables } from './registry';
 
@@ -73,6 +76,7 @@ export async function withHistory(instance: Instance) {
     );
     clock.advance(1000);
   }
+  await send(findings, diagnosis.findingId, (none) => startRepair(none, diagnosis));
   await send(intents, 'woken', wakeUnit);
   await send(intents, 'later', (none) => recordIntent(none, 'later', order));
   const wanted = { repositoryId: 'app', intentId: 'woken', grantId: '1', locks: [], slots: 2 };

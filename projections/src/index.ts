@@ -2,6 +2,8 @@ export { Overtaken } from './cursor';
 export type { ReadModelDatabase } from './database/connection';
 export * from './database/postgres';
 export * from './database/sqlite';
+export * from './findings/repairs';
+export { loadSituation } from './findings/situations';
 export * from './gates';
 export * from './read-models';
 export { signatureRank } from './signature';

@@ -3,6 +3,8 @@ import type { Position } from '@syrus/event-store';
 import { nextHint, type Ports } from '@syrus/service-kit';
 import { type Cursor, fits, readCursor } from './cursor';
 import type { Connection, Reader } from './database/connection';
+import { FindingQueries } from './findings/findings';
+import { SituationQueries } from './findings/situations';
 import { IntentQueries } from './intents/intents';
 import { PoolQueries } from './intents/pools';
 import { JobQueries } from './jobs/jobs';
@@ -46,6 +48,8 @@ export class ReadModels {
   readonly jobs: JobQueries;
   readonly intents: IntentQueries;
   readonly pools: PoolQueries;
+  readonly findings: FindingQueries;
+  readonly situations: SituationQueries;
   readonly workflows: WorkflowQueries;
   readonly runs: RunQueries;
   readonly upkeep: Upkeep;
@@ -69,6 +73,8 @@ export class ReadModels {
     this.jobs = new JobQueries(reader);
     this.intents = new IntentQueries(reader);
     this.pools = new PoolQueries(reader);
+    this.findings = new FindingQueries(reader);
+    this.situations = new SituationQueries(reader);
     this.workflows = new WorkflowQueries(reader);
     this.runs = new RunQueries(reader);
   }

@@ -1,3 +1,4 @@
+import { findingProjection } from './findings/findings';
 import { intentProjection } from './intents/intents';
 import { poolProjection } from './intents/pools';
 import { jobProjection } from './jobs/jobs';
@@ -14,6 +15,7 @@ export const projections: Projection[] = [
   jobProjection,
   intentProjection,
   poolProjection,
+  findingProjection,
   workflowProjection,
 ];
 

@@ -1,4 +1,5 @@
 import type { Shape } from '../fields';
+import { findingEvents } from './finding';
 import { intentEvents, poolEvents } from './intent';
 import { counterEvents, jobEvents } from './job';
 import { instanceEvents } from './pause';
@@ -9,6 +10,7 @@ import { workflowEvents } from './workflow';
 
 export const eventShapes = {
   ...counterEvents,
+  ...findingEvents,
   ...instanceEvents,
   ...intentEvents,
   ...jobEvents,
@@ -24,6 +26,7 @@ type EventsOf<Shapes extends Record<string, Shape>> = {
 }[keyof Shapes];
 
 export type CounterEvent = EventsOf<typeof counterEvents>;
+export type FindingEvent = EventsOf<typeof findingEvents>;
 export type InstanceEvent = EventsOf<typeof instanceEvents>;
 export type IntentEvent = EventsOf<typeof intentEvents>;
 export type JobEvent = EventsOf<typeof jobEvents>;

@@ -2,6 +2,7 @@ import type { ProblemCode, Remedy, RemedyOverrides, RetryBudget } from '@syrus/c
 
 const retry: Remedy = { action: 'retry', budget: 'automatic' };
 const defer: Remedy = { action: 'defer' };
+const reconcile: Remedy = { action: 'reconcile' };
 export const escalate: Remedy = { action: 'escalate' };
 
 /** The Problem table. */
@@ -35,6 +36,12 @@ export const remedies: Record<ProblemCode, Remedy> = {
   store_unavailable: defer,
   worker_died: { action: 'retry', budget: 'worker' },
   worker_stopped: { action: 'resume' },
+  run_unclaimed: defer,
+  start_missed: reconcile,
+  ending_missed: reconcile,
+  cancellation_missed: reconcile,
+  grant_leaked: reconcile,
+  wait_over: reconcile,
   paused: { action: 'requeue' },
   preempted: { action: 'requeue' },
   internal_error: retry,

@@ -1,4 +1,5 @@
 import type {
+  Diagnosis,
   Problem,
   ProblemCode,
   RepositoryRegistered,
@@ -16,6 +17,16 @@ export const checkpoint = { commitsBlob: blob('c'), headSha: sha('c') };
 export function problem(code: ProblemCode, more: Partial<Problem> = {}): Problem {
   return { code, message: `It met ${code}.`, ...more };
 }
+
+export const diagnosis: Diagnosis = {
+  findingId: 'finding',
+  check: 'unstarted-workflow',
+  problem: problem('start_missed'),
+  repair: 'sync_job',
+  repositoryId: 'app',
+  jobId: 'job',
+  intentId: 'intent',
+};
 
 export const registration: RepositoryRegistered = {
   repositoryId: 'app',

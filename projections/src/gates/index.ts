@@ -1,15 +1,22 @@
 import type { Cause, Hold } from '@syrus/contracts';
 import { applyHold, type Intent, intents, jobs, repositories } from '@syrus/domain';
 import type { ServicePorts } from '../read-models';
-import type { Gate } from './gate';
+import type { Candidate, Gate } from './gate';
 import { jobPause } from './job-pause';
 
 /** The first that holds gives the reason. */
 const gates: Gate[] = [jobPause];
 
-export async function holdOf(ports: ServicePorts, intent: Intent): Promise<Hold | undefined> {
-  const job = await ports.streams.load(jobs, intent.order.subject.id);
-  const repository = await ports.streams.load(repositories, intent.order.repositoryId);
+/** `known` spares the loading, where the answer only nominates. */
+export async function holdOf(
+  ports: ServicePorts,
+  intent: Intent,
+  known?: Omit<Candidate, 'intent'>,
+): Promise<Hold | undefined> {
+  const { streams } = ports;
+  const job = known?.job ?? (await streams.load(jobs, intent.order.subject.id));
+  const repository =
+    known?.repository ?? (await streams.load(repositories, intent.order.repositoryId));
   for (const gate of gates) {
     const hold = await gate({ intent, job, repository }, ports);
     if (hold) return hold;

@@ -7,6 +7,8 @@ import { inSlices, type Projection, stateOf, StateRow, Text } from '../projectio
 @Index('read_jobs_by_number', ['number'])
 @Index('read_jobs_by_branch', ['repositoryId', 'branch'])
 @Index('read_jobs_watched', ['repositoryId', 'watched'])
+@Index('read_jobs_by_intent', ['intentId'])
+@Index('read_jobs_withdrawing', ['withdrawing'])
 export class JobRow extends StateRow {
   /** Wide enough for any number that a person may ask for. */
   @Column('bigint') number!: number;
@@ -15,6 +17,9 @@ export class JobRow extends StateRow {
   @Column('boolean') open!: boolean;
   /** Something on the forge may change without appearing in a list of open things. */
   @Column('boolean') watched!: boolean;
+  /** Of its first pending work. */
+  @Text({ nullable: true }) intentId!: string | null;
+  @Column('boolean') withdrawing!: boolean;
   @Column('boolean') paused!: boolean;
 }
 
@@ -25,6 +30,8 @@ export const jobProjection: Projection<Job, JobRow> = {
     number: job.number,
     repositoryId: job.repositoryId,
     branch: job.branch,
+    intentId: job.work[0]?.intentId ?? null,
+    withdrawing: job.work.some(({ withdrawn }) => withdrawn),
     open: isOpen(job),
     paused: job.pause !== undefined,
     watched:

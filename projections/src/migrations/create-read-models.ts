@@ -59,12 +59,16 @@ const tables = (): Table[] => [
       column('number', 'bigint'),
       column('repositoryId'),
       column('branch'),
+      optional('intentId'),
+      column('withdrawing', 'boolean'),
       column('open', 'boolean'),
       column('watched', 'boolean'),
       column('paused', 'boolean'),
     ],
     {
       read_jobs_by_number: ['number'],
+      read_jobs_by_intent: ['intentId'],
+      read_jobs_withdrawing: ['withdrawing'],
       read_jobs_by_branch: ['repositoryId', 'branch'],
       read_jobs_watched: ['repositoryId', 'watched'],
     },
@@ -89,6 +93,15 @@ const tables = (): Table[] => [
     },
   ),
   table('read_pools', [...state, column('inUse', 'boolean')]),
+  table(
+    'read_findings',
+    [...state, column('checkName'), column('state'), column('repositoryId'), column('jobId')],
+    {
+      read_findings_by_age: ['ordinal'],
+      read_findings_by_job: ['jobId'],
+      read_findings_by_state: ['state', 'checkName'],
+    },
+  ),
   table('read_workflows', [...state, column('subjectId')], {
     read_workflows_by_subject: ['subjectId'],
   }),

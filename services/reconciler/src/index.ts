@@ -1,22 +1,34 @@
 import { Module } from '@nestjs/common';
 import { subjects } from '@syrus/contracts';
 import type { ServicePorts } from '@syrus/projections';
-import { type RunningService, startWorker, Sweep } from '@syrus/service-kit';
+import { type RunningService, startWorker, Sweep, type SweepOptions } from '@syrus/service-kit';
+import { surveysPerGrace } from './grace';
 import { Reconciler } from './reconciler';
+
+export { Reconciler };
 
 @Module({})
 class ReconcilerModule {}
 
 export function startReconciler(ports: ServicePorts): Promise<RunningService> {
+  const { heartbeatMs, reconcileGraceMs } = ports.settings;
   const reconciler = new Reconciler(ports);
-  const sweep = new Sweep(ports, {
-    name: 'Reconciling',
-    intervalMs: ports.settings.heartbeatMs,
-    wakeOn: [subjects.executorStarted],
-    pass: () => reconciler.pass(),
-  });
+  const rounds: SweepOptions[] = [
+    {
+      name: 'Watching Runs',
+      intervalMs: heartbeatMs,
+      wakeOn: [subjects.executorStarted],
+      pass: () => reconciler.watchRuns(),
+    },
+    {
+      name: 'Reconciling',
+      intervalMs: reconcileGraceMs / surveysPerGrace,
+      pass: () => reconciler.survey(),
+    },
+    { name: 'Rechecking blocked work', intervalMs: 1000, pass: () => reconciler.recheckBlocked() },
+  ];
   return startWorker({
     module: ReconcilerModule,
-    providers: [{ provide: Sweep, useValue: sweep }],
+    providers: rounds.map((round) => ({ provide: round.name, useValue: new Sweep(ports, round) })),
   });
 }

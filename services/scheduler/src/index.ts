@@ -8,13 +8,14 @@ import { IntentReactor } from './intent-reactor';
 import { JobReactor } from './job-reactor';
 import { serviceName } from './name';
 import { Preempter } from './preemption';
+import { RepairsController, streamsToken } from './repairs-controller';
 import { Rounds } from './rounds';
 import { Timers } from './timers';
 
 const timerSweepMs = 1000;
 const unblockingIntervalMs = 60 * 60_000;
 
-@Module({ controllers: [SchedulerController] })
+@Module({ controllers: [SchedulerController, RepairsController] })
 class SchedulerModule {}
 
 export async function startScheduler(ports: ServicePorts): Promise<RunningService> {
@@ -46,6 +47,7 @@ export async function startScheduler(ports: ServicePorts): Promise<RunningServic
     { provide: JobReactor, useValue: new JobReactor(ports, intents) },
     { provide: IntentReactor, useValue: intents },
     { provide: Rounds, useValue: rounds },
+    { provide: streamsToken, useValue: ports.streams },
     { provide: 'admitting', useValue: admitting },
     { provide: Timers, useValue: timers },
     { provide: Sweep, useValue: sweep },

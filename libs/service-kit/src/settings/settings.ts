@@ -30,6 +30,7 @@ export interface Settings {
   workerRetries: number;
   heartbeatMs: number;
   leaseMs: number;
+  reconcileGraceMs: number;
   keepFailedWorkspacesMs: number;
   logLevel: 'debug' | 'info' | 'warn' | 'error';
   logFormat: 'text' | 'json';
@@ -89,6 +90,7 @@ export function readSettings(env: Environment): Settings {
     workerRetries: whole('SYRUS_WORKER_RETRIES', 3, 0, 100),
     heartbeatMs: Math.round(heartbeatSeconds * second),
     leaseMs: amount('SYRUS_LEASE_SECONDS', leaseSeconds, heartbeatSeconds * 2, 3600, second),
+    reconcileGraceMs: amount('SYRUS_RECONCILE_GRACE_SECONDS', 60, 0.2, 3600, second),
     keepFailedWorkspacesMs: amount('SYRUS_KEEP_FAILED_DAYS', 7, 0, 365, day),
     logLevel: read.choice('SYRUS_LOG_LEVEL', ['debug', 'info', 'warn', 'error'], 'info'),
     logFormat: read.choice(

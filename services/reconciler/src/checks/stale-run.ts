@@ -1,7 +1,7 @@
-import { sharedKeys } from '@syrus/contracts';
-import { endRun, isRunning, workflows } from '@syrus/domain';
+import { type Diagnosis, sharedKeys } from '@syrus/contracts';
 import type { RunRow, ServicePorts } from '@syrus/projections';
-import { serviceCause } from '@syrus/service-kit';
+import type { Check } from './check';
+import { runDiagnosis, runIfStill } from './run-diagnosis';
 
 export interface Vigil {
   nowMs: number;
@@ -9,40 +9,50 @@ export interface Vigil {
   watchingSinceMs: number;
 }
 
-/** Fails each Run whose executor is gone. The Problem table decides what follows. */
-export async function failStaleRuns(ports: ServicePorts, vigil: Vigil): Promise<void> {
-  await ports.readModels.catchUp();
-  for (const run of await ports.readModels.runs.inState('running')) {
-    const message = await causeOfDeath(ports, run, vigil);
-    if (message) await fail(ports, run, message);
-  }
-}
+/** A running Run whose executor is gone. */
+export const staleRun: Check<Vigil> = {
+  async detect(ports, vigil) {
+    const found: Diagnosis[] = [];
+    for (const run of await ports.readModels.runs.inState('running')) {
+      const message = await causeOfDeath(ports, run, vigil);
+      if (message) found.push(runDiagnosis('stale-run', run, { code: 'worker_died', message }));
+    }
+    return found;
+  },
+
+  async recheck(ports, diagnosis) {
+    const run = await runIfStill(ports, diagnosis, 'running');
+    if (!run) return false;
+    const { executorId = '', bootId = '' } = run.claimant ?? {};
+    return (await hasRestarted(ports, executorId, bootId)) || isSilent(ports, run.id);
+  },
+};
 
 async function causeOfDeath(
-  { keys, settings, clock }: ServicePorts,
+  ports: ServicePorts,
   run: RunRow,
   { nowMs, watchingSinceMs }: Vigil,
 ): Promise<string | undefined> {
-  const bootId = await keys.get(sharedKeys.executorBoot(run.executorId ?? ''));
-  if (bootId && bootId !== run.bootId)
+  const { settings, clock } = ports;
+  if (await hasRestarted(ports, run.executorId ?? '', run.bootId))
     return 'Its executor restarted while this Run was under way.';
 
   const watchedMs = nowMs - Math.max(watchingSinceMs, Date.parse(run.startedAt ?? run.queuedAt));
-  if (watchedMs < settings.leaseMs) return undefined;
-  if (await keys.get(sharedKeys.runHeartbeat(run.id))) return undefined;
+  if (watchedMs < settings.leaseMs || !(await isSilent(ports, run.id))) return undefined;
   // A sleep that began during this very pass would have expired the heartbeat too.
   if (clock.now().getTime() - nowMs > settings.heartbeatMs) return undefined;
   return `Its executor sent no heartbeat for ${settings.leaseMs / 1000} seconds.`;
 }
 
-async function fail(ports: ServicePorts, run: RunRow, message: string): Promise<void> {
-  const { id: runId, workflowId, subjectId } = run;
-  const report = { outputHash: await ports.output.seal(runId) };
-  const outcome = { state: 'failed', problem: { code: 'worker_died', message } } as const;
-  const cause = serviceCause('reconciler', subjectId);
-  const { events } = await ports.streams.update(workflows, workflowId, cause, (workflow) =>
-    isRunning(workflow, runId) ? endRun(workflow, { runId, outcome, report }) : [],
-  );
-  if (events.length > 0)
-    ports.log.warn({ runId, correlationId: subjectId }, `A Run died. ${message}`);
+async function hasRestarted(
+  { keys }: ServicePorts,
+  executorId: string,
+  bootId: string | null,
+): Promise<boolean> {
+  const latest = await keys.get(sharedKeys.executorBoot(executorId));
+  return latest !== undefined && latest !== bootId;
+}
+
+async function isSilent({ keys }: ServicePorts, runId: string): Promise<boolean> {
+  return (await keys.get(sharedKeys.runHeartbeat(runId))) === undefined;
 }

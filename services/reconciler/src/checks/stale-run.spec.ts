@@ -4,8 +4,8 @@ import { claimant, order } from '@syrus/domain/testing';
 import { closedAfterTest, startInstance } from '@syrus/projections/testing';
 import type { Environment } from '@syrus/service-kit';
 import { until } from '@syrus/testkit';
-import { startReconciler } from '.';
-import { Reconciler } from './reconciler';
+import { startReconciler } from '..';
+import { Reconciler } from '../reconciler';
 
 const [beatMs, leaseMs, hourMs] = [5000, 30_000, 3_600_000];
 const runId = 'flow-1';
@@ -25,10 +25,13 @@ async function startScene(env?: Environment) {
   await boot(claimant.bootId);
   await instance.claim('flow');
   await beat();
-  await reconciler.pass();
+  await reconciler.watchRuns();
 
   /** Lets time go by, a heartbeat's length at a time, and gives the first Run's state. */
-  async function watch(durationMs: number, each: () => Promise<unknown> = () => reconciler.pass()) {
+  async function watch(
+    durationMs: number,
+    each: () => Promise<unknown> = () => reconciler.watchRuns(),
+  ) {
     for (let elapsedMs = 0; elapsedMs < durationMs; elapsedMs += beatMs) {
       clock.advance(beatMs);
       await each();
@@ -40,7 +43,7 @@ async function startScene(env?: Environment) {
 
 it('fails a Run after a whole lease of silence, and seals its output', async () => {
   const { ports, reconciler, watch, beat, runs } = await startScene();
-  expect(await watch(3 * leaseMs, () => reconciler.pass().then(beat))).toBe('running');
+  expect(await watch(3 * leaseMs, () => reconciler.watchRuns().then(beat))).toBe('running');
   expect(await watch(leaseMs - beatMs)).toBe('running');
   expect(await watch(beatMs)).toBe('failed');
 
@@ -60,26 +63,23 @@ it('gives a new Run a whole lease for its first heartbeat, however long it was q
   expect((await runs())[1].state).toBe('running');
 });
 
-it('ends a Run once when two detectors see it dead', async () => {
-  const { ports, reconciler, watch, wholeLog, logLines } = await startScene();
-  const twin = new Reconciler(ports);
-  await twin.pass();
-  const seal = jest.spyOn(ports.output, 'seal');
-  await watch(leaseMs, () => Promise.all([reconciler.pass(), twin.pass()]));
-
-  expect(seal).toHaveBeenCalledTimes(2);
-  expect((await wholeLog()).filter(({ type }) => type === 'workflow.ended')).toHaveLength(1);
-  expect(logLines).toEqual([expect.stringContaining('no heartbeat for 30 seconds')]);
+it('finishes a repair that a failure cut short, without recording another', async () => {
+  const { ports, watch, wholeLog } = await startScene();
+  jest.spyOn(ports.output, 'seal').mockRejectedValueOnce(new Error('It broke.'));
+  expect(await watch(leaseMs)).toBe('running');
+  expect(await watch(beatMs)).toBe('failed');
+  const repairs = (await wholeLog()).filter(({ type }) => type === 'finding.repair_started');
+  expect(repairs).toHaveLength(1);
 });
 
 it('stands by while another holds the lease, and then watches for a lease of its own', async () => {
   const { ports, watch } = await startScene();
   const standby = new Reconciler({ ...ports, instanceId: 'other' });
-  expect(await watch(2 * leaseMs - beatMs, () => standby.pass())).toBe('running');
-  expect(await watch(beatMs, () => standby.pass())).toBe('failed');
+  expect(await watch(2 * leaseMs - beatMs, () => standby.watchRuns())).toBe('running');
+  expect(await watch(beatMs, () => standby.watchRuns())).toBe('failed');
 });
 
-describe('declares no Run dead', () => {
+describe('The laptop sleeps; the database is away for a minute: no Run is declared dead', () => {
   it('for a lease after the laptop has slept', async () => {
     const { clock, watch } = await startScene();
     clock.advance(hourMs);
@@ -89,7 +89,7 @@ describe('declares no Run dead', () => {
 
   it('when the laptop falls asleep in the middle of a pass', async () => {
     const { ports, clock, reconciler, watch, beat } = await startScene();
-    await watch(leaseMs, () => beat().then(() => reconciler.pass()));
+    await watch(leaseMs, () => beat().then(() => reconciler.watchRuns()));
     jest
       .spyOn(ports.readModels, 'catchUp')
       .mockImplementationOnce(async () => clock.advance(hourMs));
@@ -99,7 +99,7 @@ describe('declares no Run dead', () => {
   it('for a lease after the database was away', async () => {
     const { ports, reconciler, watch } = await startScene();
     const outage = jest.spyOn(ports.keys, 'get').mockRejectedValue(new Error('Away.'));
-    await watch(60_000, () => expect(reconciler.pass()).rejects.toThrow('Away.'));
+    await watch(60_000, () => expect(reconciler.watchRuns()).rejects.toThrow('Away.'));
     outage.mockRestore();
     expect(await watch(leaseMs)).toBe('running');
   });
