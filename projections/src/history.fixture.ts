@@ -27,8 +27,7 @@ import {
   wakeUnit,
   workflows,
 } from '@syrus/domain';
-import { claimant, issue, newSchedule, order, sha } from '@syrus/domain/testing';
-import { claimant, diagnosis, issue, order, sha } from '@syrus/domain/testing';
+import { claimant, diagnosis, issue, newSchedule, order, sha } from '@syrus/domain/testing';
 import type { Instance } from './instance.fixture';
 import { tables } from './registry';
 
