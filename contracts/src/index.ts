@@ -11,6 +11,7 @@ export * from './events/finding';
 export * from './events/intent';
 export * from './events/job';
 export * from './events/pause';
+export * from './events/provider';
 export * from './events/repository';
 export * from './events/run';
 export * from './events/schedule';

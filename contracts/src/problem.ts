@@ -40,6 +40,8 @@ export const problemCodes = [
   'wait_over',
   'paused',
   'preempted',
+  'provider_held',
+  'budget_reached',
   'internal_error',
 ] as const;
 export type ProblemCode = (typeof problemCodes)[number];

@@ -1,4 +1,4 @@
-import type { Problem } from '@syrus/contracts';
+import type { Problem, QuotaWindow } from '@syrus/contracts';
 import type { Enclosure, Sandbox } from '@syrus/sandbox';
 
 export interface AgentProvider {
@@ -7,6 +7,8 @@ export interface AgentProvider {
   check(): Promise<Problem | undefined>;
   /** Credential values, which must be redacted from all that is stored. */
   secrets(): Promise<string[]>;
+  /** A fingerprint of the account that its credential belongs to. It reveals no secret. */
+  account(): Promise<string>;
   /** Reports an agent's failure in the result. Rejects only if the enclosure is aborted. */
   run(request: AgentRequest): Promise<AgentResult>;
 }
@@ -27,6 +29,10 @@ export interface AgentRequest {
   limits: { maxTurns: number; timeoutMs: number; silenceMs: number };
   /** Readable transcript text, as it happens. A returned promise holds the agent back. */
   onTranscript(text: string): void | Promise<void>;
+  /** For a program that counts its own dollars, and tells them only when it ends. */
+  costLimit?: { usd: number; problem: Problem };
+  /** The Run's usage so far, also just before `run` rejects. A Problem stops the agent. */
+  onUsage?(usage: AgentResult['usage']): Promise<Problem | undefined>;
 }
 
 export interface McpServerLaunch {
@@ -43,6 +49,8 @@ export interface AgentResult {
   finalMessage: string;
   /** Of this Run alone, also when a conversation was continued. Unknown is absent, never zero. */
   usage: { turns?: number; costUsd?: number; inputTokens?: number; outputTokens?: number };
+  /** As the provider last reported it in this Run. */
+  quota?: QuotaWindow[];
   model?: string;
   sessionId?: string;
   /** Opaque text from which the provider can continue this conversation. */

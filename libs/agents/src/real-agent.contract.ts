@@ -134,6 +134,51 @@ export function realAgentContract(agent: RealAgent): void {
     });
   });
 
+  describe('usage', () => {
+    const overBudget = { code: 'budget_reached', message: 'Enough.' } as const;
+    const cost = agent.name === 'claude' ? { costUsd: expect.any(Number) } : {};
+
+    it.concurrent('stops the agent at the reply that shows too much of it', async () => {
+      const earlier = await (await agent.bench([{ shell: 'true' }])).run();
+      const bench = await agent.bench([{ shell: 'echo 1 > one' }, { shell: 'sleep 90' }, note]);
+      const result = await bench.run({
+        conversation: earlier.conversation,
+        onUsage: async ({ inputTokens = 0 }) => (inputTokens >= 2000 ? overBudget : undefined),
+      });
+
+      expect(result.problem).toEqual(overBudget);
+      expect(result.usage).toEqual({ ...usageOf(2), ...cost });
+      expect([bench.read('one'), bench.model.requests.length]).toEqual(['1\n', 2]);
+      expect(result.conversation).toContain('echo 1');
+    });
+
+    it.concurrent('is handed back by an agent that is aborted', async () => {
+      const cancellation = new AbortController();
+      const bench = await agent.bench([{ shell: 'true' }, { hang: true }]);
+      let usage;
+      const running = bench.run({
+        signal: cancellation.signal,
+        onUsage: async (latest) => void (usage = latest),
+      });
+      await until('the model is asked again', () => bench.model.requests.length === 2);
+      cancellation.abort();
+      await running.catch(() => undefined);
+
+      expect(usage).toEqual({ ...usageOf(1), ...cost });
+    });
+
+    it.concurrent("comes with a subscription's quota, if this Run was told it", async () => {
+      const resetsAt = new Date(Math.ceil(Date.now() / 1000 + 7200) * 1000);
+      const bench = await agent.bench([], { subscription: true });
+      bench.model.quota = { usedPercent: 93, resetsAt };
+      const { quota, conversation } = await bench.run();
+      bench.model.quota = undefined;
+
+      expect(quota).toEqual([{ remainingPercent: 7, resetsAt: resetsAt.toISOString() }]);
+      expect((await bench.run({ conversation })).quota).toBeUndefined();
+    });
+  });
+
   describe('a failure', () => {
     it.concurrent.each<[Turn, string, RegExp]>([
       [{ fail: 401 }, 'agent_unauthorized', /_API_KEY/],

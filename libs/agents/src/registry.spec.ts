@@ -91,3 +91,30 @@ describe('a check', () => {
     expect((await check(name, env))?.message).toBe('SYRUS_AGENT_API_RETRIES is "many".');
   });
 });
+
+describe('an account', () => {
+  const accountOf = (name: string, env: Env) => createAgentProviders(env).get(name)!.account();
+
+  it.each([
+    ['claude', 'ANTHROPIC_API_KEY'],
+    ['codex', 'OPENAI_API_KEY'],
+    ['command', 'MY_KEY'],
+  ])('of %s is a short fingerprint, which follows %s', async (name, variable) => {
+    const withKey = (key: string) =>
+      accountOf(name, { SYRUS_AGENT_ENV: 'MY_KEY', [variable]: key });
+
+    expect(await withKey('first')).toMatch(/^[0-9a-f]{8}$/);
+    expect(await withKey('first\r\n')).toBe(await withKey('first'));
+    expect(await withKey('second')).not.toBe(await withKey('first'));
+  });
+
+  it("of a ChatGPT login outlives the login's renewal", async () => {
+    const withLogin = (account_id: string, access_token: string) => {
+      const tokens = { account_id, access_token, id_token: '', refresh_token: access_token };
+      return accountOf('codex', { HOME: homeWithLogin(JSON.stringify({ tokens })) });
+    };
+
+    expect(await withLogin('mine', 'renewed')).toBe(await withLogin('mine', 'old'));
+    expect(await withLogin('yours', 'old')).not.toBe(await withLogin('mine', 'old'));
+  });
+});

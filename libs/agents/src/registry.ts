@@ -41,3 +41,10 @@ export async function defaultAgentName(
   }
   return 'claude';
 }
+
+/** The units in which each agent can report what it has spent. */
+export const reportedUnits: Record<string, ('usd' | 'tokens')[]> = {
+  claude: ['usd', 'tokens'],
+  codex: ['tokens'],
+  command: [],
+};

@@ -44,6 +44,8 @@ export const remedies: Record<ProblemCode, Remedy> = {
   wait_over: reconcile,
   paused: { action: 'requeue' },
   preempted: { action: 'requeue' },
+  provider_held: defer,
+  budget_reached: { action: 'requeue' },
   internal_error: retry,
 };
 

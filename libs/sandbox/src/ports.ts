@@ -37,6 +37,11 @@ export interface Command {
   timeoutMs?: number;
   /** Ends the command after this long without output. */
   silenceMs?: number;
+  /**
+   * For a command that reports something when interrupted. Aborting this ends it as a time limit
+   * does, with a moment to report, and the boundary's signal then gives it that moment too.
+   */
+  interruption?: AbortSignal;
   onStdout?: OutputSink;
   onStderr?: OutputSink;
 }
@@ -44,5 +49,5 @@ export interface Command {
 export interface Exit {
   /** 128 plus the signal's number if a signal ended it. */
   code: number;
-  stoppedBy?: 'timeout' | 'silence';
+  stoppedBy?: 'timeout' | 'silence' | 'interruption';
 }

@@ -16,8 +16,10 @@ export async function supervise(
 ): Promise<Exit> {
   let fail!: (error: unknown) => void;
   const failed = new Promise<never>((_resolve, reject) => (fail = reject));
-  const onAbort = (): void => fail(signal.reason);
+  const interrupt = (): void => limits.stop('interruption');
+  const onAbort = command.interruption ? interrupt : (): void => fail(signal.reason);
   signal.addEventListener('abort', onAbort);
+  command.interruption?.addEventListener('abort', interrupt);
 
   const listener: RelayListener = { onActivity: () => limits.noteOutput(), onFailure: fail };
   const relays = [
@@ -37,11 +39,13 @@ export async function supervise(
     }
     const code = await tree.exited;
     await Promise.race([failed, Promise.all(relays.map((relay) => relay.drain()))]);
+    signal.throwIfAborted();
     if (!limits.stoppedBy) return { code };
     // Leaving politely when interrupted is not success.
     return { code: code || 128 + constants.signals.SIGINT, stoppedBy: limits.stoppedBy };
   } finally {
     signal.removeEventListener('abort', onAbort);
+    command.interruption?.removeEventListener('abort', interrupt);
     tree.child.stdin.destroy();
     for (const relay of relays) relay.cancel();
   }
@@ -50,6 +54,7 @@ export async function supervise(
 class Limits {
   stoppedBy: Exit['stoppedBy'];
   readonly graceExpired: Promise<void>;
+  private isOver = false;
   private expireGrace!: () => void;
   private readonly timers = new Map<'timeout' | 'silence' | 'grace', NodeJS.Timeout>();
 
@@ -70,11 +75,13 @@ class Limits {
   }
 
   clear(): void {
+    this.isOver = true;
     for (const timer of this.timers.values()) clearTimeout(timer);
     this.timers.clear();
   }
 
-  private stop(reason: Exit['stoppedBy']): void {
+  stop(reason: Exit['stoppedBy']): void {
+    if (this.isOver) return;
     this.clear();
     this.stoppedBy = reason;
     this.tree.interrupt();

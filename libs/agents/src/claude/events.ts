@@ -37,8 +37,39 @@ const user = z.object({
 
 const rateLimit = z.object({
   type: z.literal('rate_limit_event'),
-  rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().nullish() }),
+  rate_limit_info: z.object({
+    status: z.string(),
+    resetsAt: z.number().nullish(),
+    /** `utilization` runs from 0 to 1. */
+    unifiedWindows: z
+      .record(z.string(), z.object({ utilization: z.number(), resetsAt: z.number().nullish() }))
+      .optional()
+      .catch(undefined),
+  }),
 });
+
+const count = z.number().nullish();
+const tokens = z.object({
+  input_tokens: count,
+  cache_creation_input_tokens: count,
+  cache_read_input_tokens: count,
+  output_tokens: count,
+});
+export type Tokens = z.infer<typeof tokens>;
+
+/** An `assistant` event comes before its reply's output is counted, so the count is read here. */
+const stream = z.object({
+  type: z.literal('stream_event'),
+  event: z.discriminatedUnion('type', [
+    z.object({ type: z.literal('message_start'), message: z.object({ usage: tokens }) }),
+    z.object({
+      type: z.literal('message_delta'),
+      delta: z.object({ stop_reason: z.string().nullish() }),
+      usage: tokens,
+    }),
+  ]),
+});
+export type StreamEvent = z.infer<typeof stream>['event'];
 
 const result = z.object({
   type: z.literal('result'),
@@ -50,14 +81,7 @@ const result = z.object({
   terminal_reason: z.string().nullish(),
   total_cost_usd: z.number().optional(),
   modelUsage: z.record(z.string(), z.object({ costBasis: z.string().nullish() })).default({}),
-  usage: z
-    .object({
-      input_tokens: z.number(),
-      cache_creation_input_tokens: z.number().default(0),
-      cache_read_input_tokens: z.number().default(0),
-      output_tokens: z.number(),
-    })
-    .optional(),
+  usage: tokens.optional(),
   permission_denials: z
     .array(z.object({ tool_name: z.string(), tool_use_id: z.string() }))
     .default([]),
@@ -69,6 +93,7 @@ export const claudeEvent = z.discriminatedUnion('type', [
   assistant,
   user,
   rateLimit,
+  stream,
   result,
 ]);
 export type ClaudeEvent = z.infer<typeof claudeEvent>;

@@ -25,6 +25,7 @@ export async function claudeArguments(request: AgentRequest, folder: string): Pr
     '--print',
     '--verbose',
     ...['--output-format', 'stream-json'],
+    '--include-partial-messages',
     // These two keep the repository's hooks and MCP servers from running.
     ...['--setting-sources', ''],
     '--strict-mcp-config',
@@ -36,6 +37,7 @@ export async function claudeArguments(request: AgentRequest, folder: string): Pr
     ...['--tools', builtInTools.join(',')],
     ...['--allowedTools', [...builtInTools, `mcp__${mcpServer.name}`].join(',')],
     ...['--max-turns', String(limits.maxTurns)],
+    ...(request.costLimit ? ['--max-budget-usd', request.costLimit.usd.toFixed(6)] : []),
     ...(model ? [`--model=${model}`] : []),
   ];
 }

@@ -21,6 +21,17 @@ describe('Claude Code', () => {
     expect(usage.costUsd).toBeGreaterThan(0);
   });
 
+  it.concurrent('stops at a limit in dollars, which counts this Run alone', async () => {
+    const earlier = await (await agent.bench([{ shell: 'true' }])).run();
+    const bench = await agent.bench(Array(9).fill({ shell: 'true' }));
+    const problem = { code: 'budget_reached', message: 'Enough.' } as const;
+    const costLimit = { usd: earlier.usage.costUsd! * 0.75, problem };
+    const result = await bench.run({ conversation: earlier.conversation, costLimit });
+
+    expect(result.problem).toEqual(problem);
+    expect(result.usage).toEqual(earlier.usage);
+  });
+
   it.concurrent('can read the file of a long prompt with its own tool', async () => {
     const filler = 'A line.\n'.repeat(20_000);
     const bench = await agent.bench([]);

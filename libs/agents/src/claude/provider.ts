@@ -1,17 +1,18 @@
 import { ProblemError, type Problem } from '@syrus/contracts';
 import type { AgentProvider, AgentRequest, AgentResult } from '../ports';
+import { Fingerprinter } from '../shared/account';
 import { converse, type Attempt, type Conversation } from '../shared/conversation';
 import { apiRetries, type Environment } from '../shared/environment';
 import { findProgram, type ProgramDescription } from '../shared/installed-program';
 import { transcribing } from '../shared/json-lines';
 import { problemIn } from '../shared/problems';
 import { inlinePrompt } from '../shared/prompt';
-import { runProgram } from '../shared/run-program';
 import { claudeEvent } from './events';
 import { asPlainText, claudeArguments, claudeEnvironment, credentialsIn } from './launch';
 import { credentialFix, problemOfSession } from './outcome';
 import { ClaudeSession } from './session';
 import { readLog, restoreLog } from './session-log';
+import { UsageWatch } from './usage-watch';
 
 const description: ProgramDescription = {
   name: 'claude',
@@ -21,6 +22,7 @@ const description: ProgramDescription = {
 
 export class ClaudeProvider implements AgentProvider {
   readonly name = 'claude';
+  private readonly fingerprinter = new Fingerprinter();
 
   constructor(private readonly env: Environment) {}
 
@@ -41,6 +43,11 @@ export class ClaudeProvider implements AgentProvider {
     return credentialsIn(this.env).filter(Boolean);
   }
 
+  account(): Promise<string> {
+    const credential = credentialsIn(this.env).find(Boolean);
+    return this.fingerprinter.of(credential, this.env.ANTHROPIC_BASE_URL);
+  }
+
   async run(request: AgentRequest): Promise<AgentResult> {
     return converse(request, {
       provider: this.name,
@@ -58,7 +65,8 @@ export class ClaudeProvider implements AgentProvider {
     if (saved) await restoreLog(folder, saved);
 
     const session = new ClaudeSession(request.mcpServer.name);
-    const ending = await runProgram(request, {
+    const watch = new UsageWatch(request, session);
+    const ending = await watch.run({
       ...installed,
       args: [
         ...installed.args,
@@ -80,6 +88,7 @@ export class ClaudeProvider implements AgentProvider {
         problem: problemOfSession(session, ending, request.limits.maxTurns),
         finalMessage: session.lastWords,
         usage: session.usage,
+        quota: session.quota,
         model: session.model,
         sessionId,
       },

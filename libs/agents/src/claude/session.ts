@@ -1,7 +1,9 @@
 import type { AgentResult } from '../ports';
+import { quotaWindow } from '../shared/account';
 import { sidecarProblem } from '../shared/problems';
 import { Stop } from '../shared/run-program';
 import type { AssistantEvent, Block, ClaudeEvent, ResultEvent, SystemEvent } from './events';
+import { TokenCount } from './token-count';
 
 const changingTools = ['Bash', 'Edit', 'Write', 'NotebookEdit'];
 
@@ -13,6 +15,8 @@ export class ClaudeSession {
   result?: ResultEvent;
   apiError?: string;
   limitResetsAtSeconds?: number | null;
+  quota: AgentResult['quota'];
+  readonly tokens = new TokenCount();
   private readonly replyIds = new Set<string>();
   private readonly toolNamesById = new Map<string, string>();
   /** Calls that failed since the agent last did something that could change the workspace. */
@@ -30,10 +34,17 @@ export class ClaudeSession {
       case 'user':
         return event.message.content.map((block) => this.observeToolResult(block)).join('\n');
       case 'rate_limit_event': {
-        const { status, resetsAt } = event.rate_limit_info;
+        const { status, resetsAt, unifiedWindows = {} } = event.rate_limit_info;
         this.limitResetsAtSeconds = status === 'rejected' ? resetsAt : undefined;
+        const windows = Object.values(unifiedWindows);
+        if (windows.length > 0) {
+          this.quota = windows.map((each) => quotaWindow(each.utilization * 100, each.resetsAt));
+        }
         return '';
       }
+      case 'stream_event':
+        this.tokens.observe(event.event);
+        return '';
       case 'result':
         this.result = event;
         return event.errors.join('\n');
@@ -48,17 +59,13 @@ export class ClaudeSession {
   }
 
   get usage(): AgentResult['usage'] {
-    const tokens = this.result?.usage;
     // Claude Code makes up a price for a model that it does not know.
     const models = Object.values(this.result?.modelUsage ?? {});
     const isCostGuessed = models.some(({ costBasis }) => costBasis === 'unknown');
     return {
       turns: this.sessionId ? this.replyIds.size : undefined,
       costUsd: isCostGuessed ? undefined : this.result?.total_cost_usd,
-      inputTokens:
-        tokens &&
-        tokens.input_tokens + tokens.cache_creation_input_tokens + tokens.cache_read_input_tokens,
-      outputTokens: tokens?.output_tokens,
+      ...this.tokens.total(this.result?.usage),
     };
   }
 

@@ -1,13 +1,13 @@
-import type { AgentRequest, AgentResult } from '../ports';
+import type { AgentRequest } from '../ports';
 import type { Attempt, Conversation } from '../shared/conversation';
 import type { InstalledProgram } from '../shared/installed-program';
 import { transcribing } from '../shared/json-lines';
 import { inlinePrompt } from '../shared/prompt';
-import { runProgram } from '../shared/run-program';
 import { sandboxModeFor, withToolNames, type CodexHome } from './launch';
 import { isSidecarFailure, problemOfSession } from './outcome';
-import { factsOf, readRollout, restoreRollout, type RolloutFacts } from './rollout';
+import { factsOf, readRollout, restoreRollout } from './rollout';
 import { codexEvent, CodexSession } from './session';
+import { UsageWatch } from './usage-watch';
 
 /** One invocation of `codex exec`. */
 export async function attemptCodex(
@@ -19,7 +19,8 @@ export async function attemptCodex(
   if (saved) await restoreRollout(home.path, saved);
 
   const session = new CodexSession(request.limits.maxTurns);
-  const ending = await runProgram(request, {
+  const watch = new UsageWatch(request, session, home.path, saved);
+  const ending = await watch.run({
     ...installed,
     args: [
       ...installed.args,
@@ -42,24 +43,17 @@ export async function attemptCodex(
   const { sessionId } = session;
   const log = sessionId && (await readRollout(home.path, sessionId));
   const facts = factsOf(log);
-  const before = factsOf(saved?.sessionId === sessionId ? saved?.log : '');
+  const earlierLength = saved?.sessionId === sessionId ? saved?.log.length : 0;
   return {
     result: {
       problem: problemOfSession(session, ending, facts),
       finalMessage: session.lastWords,
-      usage: sessionId ? { turns: session.turns, ...tokensBetween(before, facts) } : {},
+      usage: watch.usageAt(facts),
+      quota: factsOf(log?.slice(earlierLength)).quota,
       model: facts.model,
       sessionId,
     },
     log,
     couldNotResume: !sessionId && !ending.problem && !isSidecarFailure(ending),
-  };
-}
-
-function tokensBetween(before: RolloutFacts, after: RolloutFacts): AgentResult['usage'] {
-  if (!after.tokens) return {};
-  return {
-    inputTokens: Math.max(0, after.tokens.input_tokens - (before.tokens?.input_tokens ?? 0)),
-    outputTokens: Math.max(0, after.tokens.output_tokens - (before.tokens?.output_tokens ?? 0)),
   };
 }

@@ -12,6 +12,7 @@ const tokensSchema = z.looseObject({
   id_token: z.string(),
   access_token: z.string().min(1),
   refresh_token: z.string(),
+  account_id: z.string().nullish(),
 });
 
 const authFileSchema = z.looseObject({
@@ -49,6 +50,19 @@ export function secretsOf(credential: Credential | undefined): string[] {
   return [access_token, id_token, refresh_token].filter(Boolean);
 }
 
+/** What stays the same while a login is renewed. The members of one workspace share its id. */
+export function identityOf(credential: Credential | undefined): (string | undefined)[] {
+  if (credential?.kind !== 'login') return [credential?.key];
+  const { account_id, id_token } = credential.tokens;
+  const person = z.object({ sub: z.string().optional(), email: z.string().optional() });
+  const claims = parseJson(person, payloadOf(id_token));
+  return [account_id ?? undefined, claims?.sub ?? claims?.email];
+}
+
+function payloadOf(token: string): string {
+  return Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
+}
+
 /** The `auth.json` that a Run gets. With no refresh token, it has nothing to rotate or to leak. */
 export function lentAuthFile({ tokens }: Login): string {
   return JSON.stringify({
@@ -60,7 +74,6 @@ export function lentAuthFile({ tokens }: Login): string {
 
 /** False if the access token does not say when it expires. */
 export function expiresWithin({ tokens }: Login, durationMs: number): boolean {
-  const payload = Buffer.from(tokens.access_token.split('.')[1] ?? '', 'base64url').toString();
-  const claims = parseJson(z.object({ exp: z.number() }), payload);
+  const claims = parseJson(z.object({ exp: z.number() }), payloadOf(tokens.access_token));
   return claims !== undefined && claims.exp * 1000 < Date.now() + durationMs;
 }

@@ -1,5 +1,6 @@
 import { ProblemError, type Problem } from '@syrus/contracts';
 import type { AgentProvider, AgentRequest, AgentResult } from '../ports';
+import { Fingerprinter } from '../shared/account';
 import { converse } from '../shared/conversation';
 import { apiRetries, type Environment } from '../shared/environment';
 import { findProgram, type ProgramDescription } from '../shared/installed-program';
@@ -9,6 +10,7 @@ import { attemptCodex } from './attempt';
 import {
   credentialFix,
   expiresWithin,
+  identityOf,
   readCredential,
   secretsOf,
   type Credential,
@@ -28,6 +30,7 @@ const renewalMarginMs = 10 * 60_000;
 
 export class CodexProvider implements AgentProvider {
   readonly name = 'codex';
+  private readonly fingerprinter = new Fingerprinter();
   private readonly renewal: LoginRenewal;
 
   constructor(private readonly env: Environment) {
@@ -44,6 +47,10 @@ export class CodexProvider implements AgentProvider {
 
   async secrets(): Promise<string[]> {
     return secretsOf(await this.stored());
+  }
+
+  async account(): Promise<string> {
+    return this.fingerprinter.of(...identityOf(await this.stored()), this.env.OPENAI_BASE_URL);
   }
 
   async run(request: AgentRequest): Promise<AgentResult> {

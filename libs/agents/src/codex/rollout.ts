@@ -1,24 +1,28 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { AgentResult } from '../ports';
+import { quotaWindow } from '../shared/account';
 import { maxSessionLogBytes, type Conversation } from '../shared/conversation';
 import { parseJson } from '../shared/json-lines';
-import { readUntrusted } from '../shared/untrusted-files';
+import { readUntrusted, readUntrustedTail } from '../shared/untrusted-files';
 
 /** Codex keeps a session in a "rollout" file, at `sessions/YEAR/MONTH/DAY/`. */
 const dateDepth = 3;
 
 const limitWindow = z.object({ used_percent: z.number(), resets_at: z.number().nullish() });
 
+const tokenUsage = z.object({ input_tokens: z.number(), output_tokens: z.number() });
+/** Several times what Codex keeps of one command's output. */
+const tailBytes = 256 * 1024;
+
 const entrySchema = z.object({
-  type: z.enum(['event_msg', 'turn_context']),
+  type: z.enum(['event_msg', 'turn_context', 'token_usage_record']),
   payload: z.object({
     model: z.string().nullish(),
-    info: z
-      .object({
-        total_token_usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }),
-      })
-      .nullish(),
+    info: z.object({ total_token_usage: tokenUsage }).nullish(),
+    /** Written before a reply's tools run, where `info` comes after them. */
+    thread_token_usage: tokenUsage.nullish(),
     rate_limits: z
       .object({ primary: limitWindow.nullish(), secondary: limitWindow.nullish() })
       .nullish(),
@@ -31,6 +35,7 @@ export interface RolloutFacts {
   /** Since the session began. */
   tokens?: { input_tokens: number; output_tokens: number };
   limitResetsAtSeconds?: number;
+  quota?: AgentResult['quota'];
 }
 
 export async function restoreRollout(home: string, saved: Conversation): Promise<void> {
@@ -40,9 +45,19 @@ export async function restoreRollout(home: string, saved: Conversation): Promise
   await writeFile(join(folder, `rollout-2000-01-01T00-00-00-${saved.sessionId}.jsonl`), saved.log);
 }
 
-export async function readRollout(home: string, sessionId: string): Promise<string | undefined> {
+async function rolloutPath(home: string, sessionId: string): Promise<string | undefined> {
   const paths = await filesAtDepth(join(home, 'sessions'), dateDepth);
-  const path = paths.find((candidate) => candidate.endsWith(`${sessionId}.jsonl`));
+  return paths.find((candidate) => candidate.endsWith(`${sessionId}.jsonl`));
+}
+
+/** Costs the same however long the session is, and may be called while Codex runs. */
+export async function latestFacts(home: string, sessionId: string): Promise<RolloutFacts> {
+  const path = await rolloutPath(home, sessionId);
+  return factsOf(path && (await readUntrustedTail(path, tailBytes)));
+}
+
+export async function readRollout(home: string, sessionId: string): Promise<string | undefined> {
+  const path = await rolloutPath(home, sessionId);
   const log = path && (await readUntrusted(home, path, maxSessionLogBytes));
   // A killed Codex may have left half a line.
   return log?.slice(0, log.lastIndexOf('\n') + 1);
@@ -59,14 +74,19 @@ async function filesAtDepth(folder: string, depth: number): Promise<string[]> {
 export function factsOf(log = ''): RolloutFacts {
   const facts: RolloutFacts = {};
   for (const line of log.split('\n')) {
-    const { model, info, rate_limits: limits } = parseJson(entrySchema, line)?.payload ?? {};
+    const payload = parseJson(entrySchema, line)?.payload;
+    const { model, info, rate_limits: limits, thread_token_usage: ofThread } = payload ?? {};
     if (model) facts.model = model;
-    if (info) facts.tokens = info.total_token_usage;
+    facts.tokens = ofThread ?? info?.total_token_usage ?? facts.tokens;
     if (limits) {
       const resets = [limits.primary, limits.secondary].map((window) =>
         window && window.used_percent >= 100 ? (window.resets_at ?? 0) : 0,
       );
       facts.limitResetsAtSeconds = Math.max(...resets);
+      const windows = [limits.primary, limits.secondary].flatMap((window) =>
+        window ? [quotaWindow(window.used_percent, window.resets_at)] : [],
+      );
+      if (windows.length > 0) facts.quota = windows;
     }
   }
   return facts;

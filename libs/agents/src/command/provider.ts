@@ -1,5 +1,6 @@
 import type { Problem } from '@syrus/contracts';
 import type { AgentProvider, AgentRequest, AgentResult } from '../ports';
+import { Fingerprinter } from '../shared/account';
 import { pickVariables, type Environment } from '../shared/environment';
 import { writeMcpConfig } from '../shared/mcp-config';
 import { isWithin } from '../shared/paths';
@@ -14,6 +15,7 @@ const notFoundStatus = 127;
 /** Any program as the agent: a shell line that reads the prompt from standard input. */
 export class CommandProvider implements AgentProvider {
   readonly name = 'command';
+  private readonly fingerprinter = new Fingerprinter();
   private readonly line: string;
   private readonly passedVariables: Record<string, string>;
 
@@ -34,6 +36,10 @@ export class CommandProvider implements AgentProvider {
 
   async secrets(): Promise<string[]> {
     return Object.values(this.passedVariables);
+  }
+
+  account(): Promise<string> {
+    return this.fingerprinter.of(this.line, ...Object.values(this.passedVariables));
   }
 
   async run(request: AgentRequest): Promise<AgentResult> {

@@ -11,6 +11,7 @@ export function guarded(provider: AgentProvider): AgentProvider {
     name: provider.name,
     check: () => provider.check(),
     secrets: () => provider.secrets(),
+    account: () => provider.account(),
     async run(request) {
       const secretsBefore = await provider.secrets();
       let result: AgentResult;

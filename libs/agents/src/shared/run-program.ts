@@ -10,7 +10,7 @@ export type TextSink = (text: string) => void | Promise<void>;
 
 export interface Invocation extends Pick<
   Command,
-  'program' | 'args' | 'env' | 'readable' | 'stdin'
+  'program' | 'args' | 'env' | 'readable' | 'stdin' | 'interruption'
 > {
   onStdout: TextSink;
 }
@@ -53,7 +53,7 @@ function decoding(sink: TextSink): OutputSink {
 }
 
 function timeoutOf({ stoppedBy }: Exit, { limits }: AgentRequest): Problem | undefined {
-  if (!stoppedBy) return undefined;
+  if (!stoppedBy || stoppedBy === 'interruption') return undefined;
   return {
     code: 'agent_timed_out',
     message:

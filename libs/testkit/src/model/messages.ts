@@ -69,6 +69,14 @@ export const messagesDialect: Dialect<MessagesBody> = {
     };
     return { ...this.failure(429, 'The usage limit has been reached.'), headers };
   },
+
+  quota: (usedPercent, resetsAtSeconds) => ({
+    'anthropic-ratelimit-unified-status': 'allowed',
+    'anthropic-ratelimit-unified-reset': String(resetsAtSeconds),
+    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+    'anthropic-ratelimit-unified-5h-utilization': String(usedPercent / 100),
+    'anthropic-ratelimit-unified-5h-reset': String(resetsAtSeconds),
+  }),
 };
 
 function blocksOf(content: string | Block[] = []): Block[] {

@@ -50,14 +50,15 @@ export const responsesDialect: Dialect<ResponsesBody> = {
   },
 
   usageLimit(resetsAtSeconds) {
-    const headers = {
-      'x-codex-primary-used-percent': '100',
-      'x-codex-primary-window-minutes': '300',
-      'x-codex-primary-reset-at': String(resetsAtSeconds),
-    };
     const error = { type: 'usage_limit_reached', resets_at: resetsAtSeconds };
-    return { status: 429, headers, body: { error } };
+    return { status: 429, headers: this.quota(100, resetsAtSeconds), body: { error } };
   },
+
+  quota: (usedPercent, resetsAtSeconds) => ({
+    'x-codex-primary-used-percent': String(usedPercent),
+    'x-codex-primary-window-minutes': '300',
+    'x-codex-primary-reset-at': String(resetsAtSeconds),
+  }),
 };
 
 function textOf(content: Item['output'] = ''): string {

@@ -44,6 +44,8 @@ export interface Dialect<Body> {
   reply(turn: Reply, body: Body): StreamEvent[];
   failure(status: number, message: string, code?: string): JsonResponse;
   usageLimit(resetsAtSeconds: number): JsonResponse;
+  /** The headers with which a reply tells a subscription how much it has used. */
+  quota(usedPercent: number, resetsAtSeconds: number): Record<string, string>;
 }
 
 /** Every reply reports these, so that tests can tell one Run's usage from a running total. */

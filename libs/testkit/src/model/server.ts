@@ -31,6 +31,8 @@ export class ScriptedModel {
   /** Other hosts that a program asked for. This server is their proxy, and connects to none. */
   readonly refusedHosts: string[] = [];
   readonly chatGpt = new ChatGptAccount();
+  /** If set, every reply reports it. */
+  quota?: { usedPercent: number; resetsAt: Date };
 
   private readonly server = createServer((request, response) => {
     this.route(request, response).catch((error: unknown) => {
@@ -118,8 +120,10 @@ export class ScriptedModel {
       return sendJson(response, dialect.usageLimit(resetsAtSeconds));
     }
     const events = dialect.reply(turn, body);
+    const quota =
+      this.quota && dialect.quota(this.quota.usedPercent, this.quota.resetsAt.getTime() / 1000);
     response
-      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .writeHead(200, { 'content-type': 'text/event-stream', ...quota })
       .end(
         events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
       );
