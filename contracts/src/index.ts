@@ -1,3 +1,4 @@
+export * from './api/dependencies';
 export * from './api/parked';
 export * from './api/projections';
 export * from './api/requests';
@@ -6,6 +7,7 @@ export * from './api/schedules';
 export * from './api/views';
 export * from './clock';
 export * from './events/catalogue';
+export * from './events/dependency';
 export * from './events/envelope';
 export * from './events/finding';
 export * from './events/intent';

@@ -13,6 +13,7 @@ export const problemCodes = [
   'branch_moved',
   'push_refused',
   'checkout_incomplete',
+  'dependency_unmet',
   'config_invalid',
   'prepare_failed',
   'tool_missing',

@@ -1,8 +1,9 @@
 import { IsBoolean, IsIn, IsInt, IsISO8601, IsOptional, IsString } from 'class-validator';
-import { IsBlob, IsGitId, Nested } from '../fields';
+import { IsBlob, IsGitId, Nested, NestedList } from '../fields';
 import { priorities, type Priority } from '../hold';
 import { Problem } from '../problem';
 import { type Trigger, triggers } from '../template';
+import { Dependency, JobDependenciesChanged } from './dependency';
 import { Paused, Unpaused } from './pause';
 import { Checkpoint, type Outcome, outcomes, PriorityChanged } from './work';
 
@@ -54,6 +55,7 @@ export class JobOpened {
   @IsString() branch!: string;
   @Nested(() => JobRequest) request!: JobRequest;
   @IsOptional() @IsIn(priorities) priority?: Priority;
+  @IsOptional() @NestedList(() => Dependency) dependencies?: Dependency[];
   /** Absent unless an issue started it. */
   @IsOptional() @Nested(() => SourceIssue) issue?: SourceIssue;
   /** The name of the schedule that fired it. */
@@ -92,6 +94,8 @@ export class JobWorkEnded extends JobWork {
 
 export class JobBranchPushed {
   @IsGitId() headSha!: string;
+  /** The id of the Job on whose branch it is built. */
+  @IsOptional() @IsString() stackedOn?: string;
 }
 
 export class JobPullRequest {
@@ -115,6 +119,8 @@ export const jobEvents = {
   'job.issue_changed': IssueStatus,
   'job.issue_activated': JobIssueActivated,
   'job.comment_accepted': CommentVersion,
+  'job.dependencies_changed': JobDependenciesChanged,
+  'job.dependency_observed': Dependency,
   'job.owner_changed': JobOwnerChanged,
   'job.priority_changed': PriorityChanged,
   'job.paused': Paused,

@@ -14,11 +14,19 @@ export class WorkflowCreated {
   @IsObject() template!: Template;
 }
 
+export class StackedSource {
+  @IsString() parentJobId!: string;
+  @IsString() defaultBranch!: string;
+  @IsGitId() defaultSha!: string;
+}
+
 /** The commits that a Workflow builds on, fixed by its first Run. */
 export class WorkflowSource {
   @IsString() baseBranch!: string;
-  /** Gates are read from this commit. */
+  /** The Job's own change is what it adds to this commit. */
   @IsGitId() baseSha!: string;
+  /** Set if the base is a parent's branch. Gates are read from the default branch all the same. */
+  @IsOptional() @Nested(() => StackedSource) stack?: StackedSource;
   /** Where the Job's branch stood on the forge: the lease for a push. */
   @IsOptional() @IsGitId() publishedSha?: string;
 }

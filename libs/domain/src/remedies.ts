@@ -17,6 +17,7 @@ export const remedies: Record<ProblemCode, Remedy> = {
   branch_moved: escalate,
   push_refused: escalate,
   checkout_incomplete: escalate,
+  dependency_unmet: { action: 'requeue' },
   config_invalid: escalate,
   prepare_failed: retry,
   tool_missing: escalate,

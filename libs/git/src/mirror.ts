@@ -68,6 +68,11 @@ export class DiskMirror implements Mirror {
     return heads;
   }
 
+  async fetchCommits(remote: Remote, commits: string[], signal: AbortSignal): Promise<void> {
+    checkCommits(...commits);
+    await new Transport(this.repository, remote, signal).fetchCommits(commits);
+  }
+
   has(commit: string): Promise<boolean> {
     return this.repository.has(commit);
   }
@@ -131,8 +136,9 @@ export class DiskMirror implements Mirror {
     await transport.push(request);
   }
 
-  plan({ remote, commit, baseCommit }: Checkout, signal: AbortSignal): Promise<CheckoutPlan> {
-    const source = this.source(remote, signal, async () => baseCommit);
+  plan(checkout: Checkout, signal: AbortSignal): Promise<CheckoutPlan> {
+    const { remote, commit, baseCommit, trustedCommit = baseCommit } = checkout;
+    const source = this.source(remote, signal, async () => trustedCommit);
     return planCheckout(source, commit, (url) => this.submodule(url));
   }
 

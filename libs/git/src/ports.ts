@@ -22,6 +22,8 @@ export interface Mirror {
    * A repository with no branch at all throws `checkout_incomplete`.
    */
   fetch(remote: Remote, branches: string[], signal: AbortSignal): Promise<Map<string, string>>;
+  /** Fetches commits that no branch may lead to any more. */
+  fetchCommits(remote: Remote, commits: string[], signal: AbortSignal): Promise<void>;
   has(commit: string): Promise<boolean>;
   /** Follows symbolic links. `undefined` if absent. Reads at most `maxBytes + 1` bytes. */
   readFile(commit: string, path: string, maxBytes: number): Promise<Buffer | undefined>;
@@ -73,6 +75,8 @@ export interface Checkout {
   /** Visible to the agent as `origin/<baseBranch>`. */
   baseBranch: string;
   baseCommit: string;
+  /** The one whose submodule and LFS URLs may get the credential, if that is not the base. */
+  trustedCommit?: string;
   author: Identity;
   /** For submodules and LFS objects, which the mirror fetches on the workspace's behalf. */
   remote: Remote;

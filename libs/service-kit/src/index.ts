@@ -1,3 +1,4 @@
+export * from './ancestry';
 export * from './assembly';
 export * from './causes';
 export * from './embedded';

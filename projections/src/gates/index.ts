@@ -1,11 +1,12 @@
 import type { Cause, Hold } from '@syrus/contracts';
 import { applyHold, type Intent, intents, jobs, repositories } from '@syrus/domain';
 import type { ServicePorts } from '../read-models';
+import { dependency } from './dependency';
 import type { Candidate, Gate } from './gate';
 import { jobPause } from './job-pause';
 
 /** The first that holds gives the reason. */
-const gates: Gate[] = [jobPause];
+const gates: Gate[] = [jobPause, dependency];
 
 /** `known` spares the loading, where the answer only nominates. */
 export async function holdOf(

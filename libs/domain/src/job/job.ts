@@ -11,6 +11,7 @@ import type {
 } from '@syrus/contracts';
 import { type Decider, existing } from '../decider';
 import type { Pause } from '../pause';
+import { isSameIssue } from './references';
 
 export interface PendingWork extends JobWorkRequested {
   started: boolean;
@@ -28,10 +29,14 @@ export interface Job extends JobOpened {
   work: PendingWork[];
   requestCount: number;
   everStarted: boolean;
+  startedAt?: string;
+  mergedAt?: string;
   /** How the last attempt at the Job's request ended. Manual and unstarted work do not count. */
   lastAttempt?: { outcome: JobWorkEnded['outcome']; problem?: Problem };
   checkpoint?: Checkpoint;
   pushedSha?: string;
+  /** The id of the Job on whose branch the pushed commit is built. */
+  stackedOn?: string;
   pullRequest?: JobPullRequest;
   earlierPullNumbers: number[];
   earlierActivationIds: string[];
@@ -40,7 +45,7 @@ export interface Job extends JobOpened {
 
 export const jobs: Decider<Job, JobEvent> = {
   category: 'job',
-  version: 3,
+  version: 4,
   evolve(state, event) {
     if (event.type === 'job.opened') {
       return {
@@ -67,6 +72,14 @@ export const jobs: Decider<Job, JobEvent> = {
       }
       case 'job.comment_accepted':
         return { ...job, acceptedComments: [...job.acceptedComments, event.data] };
+      case 'job.dependencies_changed':
+        return { ...job, dependencies: event.data.dependencies };
+      case 'job.dependency_observed': {
+        const dependencies = job.dependencies?.map((known) =>
+          isSameIssue(known.issue, event.data.issue) ? event.data : known,
+        );
+        return { ...job, dependencies };
+      }
       case 'job.owner_changed':
         return { ...job, ownerId: event.data.ownerId };
       case 'job.priority_changed':
@@ -80,17 +93,26 @@ export const jobs: Decider<Job, JobEvent> = {
         return { ...job, work, requestCount: job.requestCount + 1, movedAt: event.time };
       }
       case 'job.work_started':
-        return { ...markWork(job, event.data.intentId, { started: true }), everStarted: true };
+        return {
+          ...markWork(job, event.data.intentId, { started: true }),
+          everStarted: true,
+          startedAt: job.startedAt ?? event.time,
+        };
       case 'job.work_withdrawn':
         return markWork(job, event.data.intentId, { withdrawn: true });
       case 'job.work_ended':
         return { ...afterWork(job, event.data), movedAt: event.time };
       case 'job.branch_pushed':
-        return { ...job, pushedSha: event.data.headSha };
+        return { ...job, pushedSha: event.data.headSha, stackedOn: event.data.stackedOn };
       case 'job.pull_request_changed':
         return withPullRequest(job, event.data);
       case 'job.closed':
-        return { ...job, closureReason: event.data.reason, movedAt: event.time };
+        return {
+          ...job,
+          closureReason: event.data.reason,
+          movedAt: event.time,
+          mergedAt: event.data.reason === 'pr_merged' ? event.time : undefined,
+        };
       case 'job.reopened':
         return { ...job, closureReason: undefined, movedAt: event.time };
     }

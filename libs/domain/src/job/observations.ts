@@ -58,8 +58,9 @@ export function activateIssue(job: Job, activated: JobIssueActivated): Decision<
   return Array.isArray(reopening) ? [recorded, ...reopening] : reopening;
 }
 
-export function notePush(job: Job, headSha: string): JobEvent[] {
-  return job.pushedSha === headSha ? [] : [{ type: 'job.branch_pushed', data: { headSha } }];
+export function notePush(job: Job, headSha: string, stackedOn?: string): JobEvent[] {
+  if (job.pushedSha === headSha) return [];
+  return [{ type: 'job.branch_pushed', data: { headSha, stackedOn } }];
 }
 
 export function observePullRequest(job: Job, { number, url, state }: JobPullRequest): JobEvent[] {

@@ -10,7 +10,7 @@ import type { ActiveRun } from './active-run';
 import type { StepContext } from './context';
 import { loadCredentials } from './credentials';
 
-const expectedStops: ProblemCode[] = ['worker_stopped', 'paused', 'preempted'];
+const expectedStops: ProblemCode[] = ['worker_stopped', 'paused', 'preempted', 'dependency_unmet'];
 
 /** Does the Run's Step and records its end. Returns the Workflow, unless the Run was superseded. */
 export function executeRun(

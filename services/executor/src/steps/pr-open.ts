@@ -15,6 +15,7 @@ import { submitted } from '../agent/submissions';
 import { summaryOf } from '../agent/summary';
 import { pullRequestBody, titleOf } from '../forge-text/posts';
 import type { StepContext, StepHandler } from '../run/context';
+import { refreshedParent } from '../workspace/footing';
 
 /** Pushes the branch and makes sure of its pull request. Safe to repeat from any point. */
 export const prOpen: StepHandler = async (context) => {
@@ -29,17 +30,19 @@ export const prOpen: StepHandler = async (context) => {
   await run.declare({ kind: 'push', ...content });
   const push = { branch: job.branch, commit: branch.head, expected: branch.source.publishedSha };
   await branch.mirror.push(credentials.remote, push, run.signal);
-  await tellJob(context, (current) => notePush(current, branch.head));
+  const stackedOn = await parentUnder(context, job);
+  await tellJob(context, (current) => notePush(current, branch.head, stackedOn));
   await run.log.note(`Pushed ${branch.head} to ${job.branch}.`);
 
   const summary = await summaryOf(context);
   const testPlan = await submitted(context, 'test_plan');
   const body = pullRequestBody({ job, summary, testPlan, cost: await costOfJob(context) });
+  const baseBranch = await targetOf(context);
   await run.declare({ kind: 'pull_request', ...content });
   const pull = await credentials.forge.ensurePullRequest({
     headBranch: job.branch,
     headSha: branch.head,
-    baseBranch: branch.source.baseBranch,
+    baseBranch,
     title: titleOf(summary),
     body,
     superseded: supersededPullNumbers(job),
@@ -52,6 +55,33 @@ export const prOpen: StepHandler = async (context) => {
   );
   return 'succeeded';
 };
+
+/** A dependency that was added or dropped does not move a branch that was pushed before. */
+async function parentUnder({ branch }: StepContext, job: Job): Promise<string | undefined> {
+  const { stack, baseSha, publishedSha } = branch.source;
+  if (stack && (await branch.mirror.isAncestor(baseSha, branch.head))) return stack.parentJobId;
+  const wasKept = publishedSha && (await branch.mirror.isAncestor(publishedSha, branch.head));
+  return wasKept ? job.stackedOn : undefined;
+}
+
+/** What is merged into a branch that has itself merged never lands. */
+async function targetOf({ host, run, branch }: StepContext): Promise<string> {
+  const { stack, baseBranch } = branch.source;
+  const merged = new Set<string>();
+  let target = stack?.defaultBranch ?? baseBranch;
+  for (let id = stack?.parentJobId; id && !merged.has(id);) {
+    const below = await refreshedParent(host, run, id);
+    if (below.closureReason === 'pr_merged') merged.add(id);
+    else target = below.branch;
+    id = merged.has(id) ? below.stackedOn : undefined;
+  }
+  if (target === baseBranch) return target;
+  await run.warn(
+    `${baseBranch} merged meanwhile, so the pull request is for ${target}. ` +
+      'After a squash or rebase, it also shows the commits of that branch.',
+  );
+  return target;
+}
 
 /** A push to a pull request that was merged since the last poll would be lost on everyone. */
 async function refreshedJob(context: StepContext): Promise<Job> {

@@ -9,14 +9,26 @@ export function authorOf(repository: Repository): Identity {
   return { name, email };
 }
 
+/** The default branch as the Workflow pinned it. Unlike a parent's branch, no agent wrote it. */
+export function trunkOf({ baseBranch, baseSha, stack }: WorkflowSource): {
+  branch: string;
+  sha: string;
+} {
+  return { branch: stack?.defaultBranch ?? baseBranch, sha: stack?.defaultSha ?? baseSha };
+}
+
+/** It holds a parent's commits too, since that branch may be gone when they are needed. */
 export async function saveCheckpoint(
   blobs: BlobStore,
   mirror: Mirror,
-  { baseSha, publishedSha }: WorkflowSource,
+  source: WorkflowSource,
   headSha: string,
 ): Promise<Checkpoint> {
-  const commitsBlob = await patiently(() => blobs.put(mirror.exportCheckpoint(baseSha, headSha)));
-  return { commitsBlob, headSha, builtOnSha: publishedSha };
+  const { baseSha, publishedSha, stack } = source;
+  const commitsBlob = await patiently(() =>
+    blobs.put(mirror.exportCheckpoint(trunkOf(source).sha, headSha)),
+  );
+  return { commitsBlob, headSha, builtOnSha: publishedSha, stackedOnSha: stack && baseSha };
 }
 
 /** The Workflow's commits, as the mirror holds them. */

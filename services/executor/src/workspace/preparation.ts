@@ -3,6 +3,7 @@ import { hasProblem, type Problem, ProblemError } from '@syrus/contracts';
 import { jobName, settingsOf, shorten } from '@syrus/domain';
 import { guessPrepare, type ParsedConfig } from '@syrus/repo-config';
 import type { StepContext } from '../run/context';
+import { trunkOf } from './branch';
 import { configAt, configFile } from './repo-config';
 import { runShellLine, toolMissing } from './shell-line';
 
@@ -67,7 +68,7 @@ async function branchConfig(context: StepContext): Promise<ParsedConfig | undefi
     return await configAt(context, context.workbench.commit);
   } catch (error) {
     if (!hasProblem(error, 'config_invalid')) throw error;
-    const ofBase = await configAt(context, source.baseSha);
+    const ofBase = await configAt(context, trunkOf(source).sha);
     await context.run.warn(`The branch's ${error.problem.message}`);
     return ofBase;
   }

@@ -8,6 +8,7 @@ import {
   parseRepoConfig,
 } from '@syrus/repo-config';
 import type { StepContext } from '../run/context';
+import { trunkOf } from './branch';
 
 export const configFile = '.syrus.yml';
 
@@ -25,7 +26,7 @@ export async function configAt(
       code: 'config_invalid',
       message: error.message,
       fix:
-        `Correct it on ${branch.source.baseBranch} (\`syrus config check ${configFile}\` tests ` +
+        `Correct it on ${trunkOf(branch.source).branch} (\`syrus config check ${configFile}\` tests ` +
         `it), then run \`syrus job retry ${jobName(run.job)}\`.`,
     });
   }
@@ -33,6 +34,6 @@ export async function configAt(
 
 /** From the pinned commit of the default branch, so that no agent can switch off its graders. */
 export async function gatesOf(context: StepContext): Promise<ParsedConfig> {
-  const parsed = await configAt(context, context.branch.source.baseSha);
+  const parsed = await configAt(context, trunkOf(context.branch.source).sha);
   return parsed ?? { config: emptyConfig, warnings: [] };
 }

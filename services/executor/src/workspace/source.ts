@@ -3,7 +3,8 @@ import { jobName, type RunFact, runsOf, stepKinds } from '@syrus/domain';
 import type { Mirror, Remote } from '@syrus/git';
 import type { Host } from '../host';
 import type { ActiveRun } from '../run/active-run';
-import { Branch, saveCheckpoint } from './branch';
+import { Branch, saveCheckpoint, trunkOf } from './branch';
+import { currentFooting } from './footing';
 import { startingCommit } from './starting-commit';
 
 /** Brings the Workflow's commits into this executor's mirror. Its first Step chooses them. */
@@ -23,10 +24,13 @@ export async function openBranch(host: Host, run: ActiveRun, remote: Remote): Pr
     return new Branch(host.ports.blobs, mirror, source, head, treeSha);
   }
 
-  const builtOn = [source.baseSha, source.publishedSha ?? []].flat();
+  const trunk = trunkOf(source);
+  const builtOn = [trunk.sha, source.baseSha, source.publishedSha ?? []].flat();
   const present = await Promise.all(builtOn.map((commit) => mirror.has(commit)));
   if (present.includes(false)) {
-    await mirror.fetch(remote, [source.baseBranch, order.branch], run.signal);
+    await mirror.fetch(remote, [trunk.branch, order.branch], run.signal);
+    // By its id, since a parent's branch is often deleted when it merges.
+    if (source.stack) await mirror.fetchCommits(remote, [source.baseSha], run.signal);
   }
   if (checkpoint) await restore(host, mirror, checkpoint);
   return new Branch(host.ports.blobs, mirror, source, head, await mirror.treeOf(head));
@@ -37,6 +41,44 @@ async function restore(host: Host, mirror: Mirror, checkpoint: Checkpoint): Prom
   await mirror.importCheckpoint(host.ports.blobs.read(checkpoint.commitsBlob));
 }
 
+/**
+ * The Job's effective base as it is now, fetched into the mirror: a parent's branch while the Job
+ * is stacked, and otherwise the default branch. If there is none, the Unit goes back to its gates.
+ */
+export async function effectiveSource(
+  host: Host,
+  run: ActiveRun,
+  mirror: Mirror,
+  remote: Remote,
+): Promise<WorkflowSource> {
+  const { parent, hold } = await currentFooting(host, run);
+  if (hold)
+    throw new ProblemError({ code: 'dependency_unmet', message: hold.message, fix: hold.fix });
+  const { branch } = run.workflow.order;
+  const { defaultBranch } = run.repository.description;
+  const baseBranch = parent?.branch ?? defaultBranch;
+  const heads = await mirror.fetch(remote, [defaultBranch, baseBranch, branch], run.signal);
+  const defaultSha = heads.get(defaultBranch);
+  const baseSha = heads.get(baseBranch);
+  const retry = `\`syrus job retry ${jobName(run.job)}\``;
+  if (!defaultSha) {
+    throw new ProblemError({
+      code: 'checkout_incomplete',
+      message: `The default branch, ${defaultBranch}, does not exist.`,
+      fix: `Push it or choose another default, then run ${retry}.`,
+    });
+  }
+  if (!baseSha) {
+    throw new ProblemError({
+      code: 'checkout_incomplete',
+      message: `The branch that it is stacked on, ${baseBranch}, does not exist.`,
+      fix: `Restore it or drop the dependency, then run ${retry}.`,
+    });
+  }
+  const stack = parent && { parentJobId: parent.jobId, defaultBranch, defaultSha };
+  return { baseBranch, baseSha, stack, publishedSha: heads.get(branch) };
+}
+
 async function pinSource(
   host: Host,
   run: ActiveRun,
@@ -44,18 +86,9 @@ async function pinSource(
   remote: Remote,
 ): Promise<WorkflowSource> {
   const { branch, trigger, startFrom } = run.workflow.order;
-  const baseBranch = run.repository.description.defaultBranch;
-  const heads = await mirror.fetch(remote, [baseBranch, branch], run.signal);
-  const baseSha = heads.get(baseBranch);
-  const publishedSha = heads.get(branch);
+  const source = await effectiveSource(host, run, mirror, remote);
+  const { baseSha, publishedSha } = source;
   const retry = `\`syrus job retry ${jobName(run.job)}\``;
-  if (!baseSha) {
-    throw new ProblemError({
-      code: 'checkout_incomplete',
-      message: `The default branch, ${baseBranch}, does not exist.`,
-      fix: `Push it or choose another default, then run ${retry}.`,
-    });
-  }
   if (publishedSha && trigger === 'initial') {
     throw new ProblemError({
       code: 'branch_moved',
@@ -64,7 +97,6 @@ async function pinSource(
     });
   }
 
-  const source = { baseBranch, baseSha, publishedSha };
   if (startFrom) await restore(host, mirror, startFrom);
   const head = await startingCommit(host, run, mirror, source);
   const facts: RunFact[] = [{ type: 'workflow.source_pinned', data: source }];

@@ -5,7 +5,7 @@ import { type Captured, type Checkout, openWorkspace, type Workspace } from '@sy
 import { type Enclosure, inheritedEnvironment, packageCacheEnvironment } from '@syrus/sandbox';
 import type { StepContext } from '../run/context';
 import type { Variable } from '../run/credentials';
-import { authorOf } from './branch';
+import { authorOf, trunkOf } from './branch';
 
 /** Passed from Run to Run of one Workflow, to spare a reset. */
 export interface TreeState {
@@ -137,6 +137,7 @@ export class Workbench {
       commit: this.commit,
       baseBranch: branch.source.baseBranch,
       baseCommit: branch.source.baseSha,
+      trustedCommit: trunkOf(branch.source).sha,
       author: authorOf(run.repository),
       remote: credentials.remote,
     };
