@@ -11,6 +11,7 @@ export const problemCodes = [
   'forge_rejected',
   'git_failed',
   'branch_moved',
+  'conflict_left',
   'push_refused',
   'checkout_incomplete',
   'dependency_unmet',

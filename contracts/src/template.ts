@@ -1,7 +1,7 @@
 import type { ProblemCode } from './problem';
 import type { RemedyOverrides } from './remedy';
 
-export const triggers = ['initial', 'retry', 'manual'] as const;
+export const triggers = ['initial', 'retry', 'refresh_base', 'manual'] as const;
 export type Trigger = (typeof triggers)[number];
 
 export interface Template {

@@ -6,6 +6,8 @@ export * from './findings/repairs';
 export { loadSituation } from './findings/situations';
 export * from './gates';
 export * from './read-models';
+export * from './retries/launch';
+export * from './retries/plan';
 export { signatureRank } from './signature';
 export type { RunRow } from './workflows/runs';
 export * from './writer';

@@ -13,6 +13,7 @@ import { Nested, NestedList, Nullable } from '../fields';
 import { priorities, type Priority } from '../hold';
 import { Problem } from '../problem';
 import { type Trigger, triggers } from '../template';
+import { RetryView } from './retries';
 import { WaitView } from './scheduling';
 
 export const jobPhases = ['queued', 'running', 'implemented', 'failed', 'closed'] as const;
@@ -107,6 +108,8 @@ export class JobSummaryView {
 export class JobView extends JobSummaryView {
   /** The Job itself is. `wait` also shows a wider pause. */
   @IsBoolean() paused!: boolean;
+  /** The latest that an operator asked for. */
+  @Nullable() @Nested(() => RetryView) retry!: RetryView | null;
   @IsString() branch!: string;
   @IsString() defaultBranch!: string;
   @IsString() cloneUrl!: string;

@@ -5,6 +5,7 @@ import { counterEvents, jobEvents } from './job';
 import { instanceEvents } from './pause';
 import { repositoryEvents } from './repository';
 import { scheduleEvents } from './schedule';
+import { retryEvents } from './retry';
 import { userEvents } from './user';
 import { workflowEvents } from './workflow';
 
@@ -17,6 +18,7 @@ export const eventShapes = {
   ...poolEvents,
   ...repositoryEvents,
   ...scheduleEvents,
+  ...retryEvents,
   ...userEvents,
   ...workflowEvents,
 };
@@ -33,6 +35,7 @@ export type JobEvent = EventsOf<typeof jobEvents>;
 export type PoolEvent = EventsOf<typeof poolEvents>;
 export type RepositoryEvent = EventsOf<typeof repositoryEvents>;
 export type ScheduleEvent = EventsOf<typeof scheduleEvents>;
+export type RetryEvent = EventsOf<typeof retryEvents>;
 export type UserEvent = EventsOf<typeof userEvents>;
 export type WorkflowEvent = EventsOf<typeof workflowEvents>;
 export type DomainEvent = EventsOf<typeof eventShapes>;

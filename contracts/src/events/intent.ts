@@ -3,6 +3,7 @@ import { Nested } from '../fields';
 import { Hold } from '../hold';
 import { Problem } from '../problem';
 import type { RetryBudget } from '../remedy';
+import { Retry } from './retry';
 import { type Outcome, outcomes, PriorityChanged, WorkOrder } from './work';
 
 export class IntentRecorded {
@@ -45,6 +46,12 @@ export class UnitInterrupted extends UnitEvent {
   @IsOptional() @IsISO8601() dueAt?: string;
 }
 
+export class IntentRetried {
+  @Nested(() => Retry) retry!: Retry;
+  /** Set if the Intent had ended. */
+  @IsOptional() @IsInt() revival?: number;
+}
+
 export class IntentEnded {
   @IsIn(outcomes) outcome!: Outcome;
   @IsOptional() @Nested(() => Problem) problem?: Problem;
@@ -59,6 +66,7 @@ export const intentEvents = {
   'intent.priority_changed': PriorityChanged,
   'intent.stop_requested': UnitStopRequested,
   'intent.cancel_requested': UnitEvent,
+  'intent.retried': IntentRetried,
   'intent.ended': IntentEnded,
 };
 

@@ -5,6 +5,7 @@ import { Problem } from '../problem';
 import { type Trigger, triggers } from '../template';
 import { Dependency, JobDependenciesChanged } from './dependency';
 import { Paused, Unpaused } from './pause';
+import { JobRetried, JobRetryDropped, Retry } from './retry';
 import { Checkpoint, type Outcome, outcomes, PriorityChanged } from './work';
 
 export const closureReasons = [
@@ -84,12 +85,16 @@ export class JobWork {
 export class JobWorkRequested extends JobWork {
   @IsIn(triggers) trigger!: Trigger;
   @IsOptional() @IsBlob() promptBlob?: string;
+  @IsOptional() @Nested(() => Retry) retry?: Retry;
+  /** Set if the Intent has failed before, and is to go on. Each is higher than the last. */
+  @IsOptional() @IsInt() revival?: number;
 }
 
 export class JobWorkEnded extends JobWork {
   @IsIn(outcomes) outcome!: Outcome;
   @IsOptional() @Nested(() => Problem) problem?: Problem;
   @IsOptional() @Nested(() => Checkpoint) checkpoint?: Checkpoint;
+  @IsOptional() @IsInt() revival?: number;
 }
 
 export class JobBranchPushed {
@@ -125,6 +130,8 @@ export const jobEvents = {
   'job.priority_changed': PriorityChanged,
   'job.paused': Paused,
   'job.unpaused': Unpaused,
+  'job.retried': JobRetried,
+  'job.retry_dropped': JobRetryDropped,
   'job.work_requested': JobWorkRequested,
   'job.work_started': JobWork,
   'job.work_withdrawn': JobWork,

@@ -95,6 +95,8 @@ export class RunReport {
   @IsOptional() @IsGitId() headSha?: string;
   @IsOptional() @IsGitId() treeSha?: string;
   @IsOptional() @IsBlob() diffBlob?: string;
+  /** The Run left conflicts in the branch, which this lists as JSON. */
+  @IsOptional() @IsBlob() conflictsBlob?: string;
   @IsOptional() @IsBlob() outputHash?: string;
   @IsOptional() @Nested(() => AgentReport) agent?: AgentReport;
   @IsOptional() @Nested(() => PassedGrade) passedGrade?: PassedGrade;

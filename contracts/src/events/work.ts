@@ -2,6 +2,7 @@ import { IsBoolean, IsIn, IsOptional, IsString } from 'class-validator';
 import { IsBlob, IsGitId, Nested } from '../fields';
 import { priorities, type Priority } from '../hold';
 import { type Trigger, triggers } from '../template';
+import { Retry } from './retry';
 
 export const outcomes = ['succeeded', 'failed', 'cancelled'] as const;
 export type Outcome = (typeof outcomes)[number];
@@ -44,4 +45,5 @@ export class WorkOrder {
   @IsOptional() @IsBlob() promptBlob?: string;
   /** Work of the Job's earlier Workflows. */
   @IsOptional() @Nested(() => Checkpoint) startFrom?: Checkpoint;
+  @IsOptional() @Nested(() => Retry) retry?: Retry;
 }

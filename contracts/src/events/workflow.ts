@@ -1,4 +1,4 @@
-import { IsIn, IsInt, IsObject, IsOptional, IsString } from 'class-validator';
+import { IsBoolean, IsIn, IsInt, IsObject, IsOptional, IsString } from 'class-validator';
 import { IsGitId, Nested } from '../fields';
 import { Problem } from '../problem';
 import type { Remedy } from '../remedy';
@@ -38,6 +38,8 @@ export class WorkflowLoopLimited {
 
 export class WorkflowResumed {
   @IsInt() attempt!: number;
+  /** Even a first Step stays on the pinned source. */
+  @IsOptional() @IsBoolean() keepsSource?: boolean;
 }
 
 export class WorkflowStopRequested {

@@ -15,6 +15,7 @@ export const remedies: Record<ProblemCode, Remedy> = {
   forge_rejected: escalate,
   git_failed: retry,
   branch_moved: escalate,
+  conflict_left: retry,
   push_refused: escalate,
   checkout_incomplete: escalate,
   dependency_unmet: { action: 'requeue' },

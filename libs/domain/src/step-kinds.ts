@@ -8,6 +8,8 @@ export interface StepKind {
   mutates?: boolean;
   /** It runs the repository's own commands. */
   runsCommands?: boolean;
+  /** It passes only once no conflict of the rebase before it is left. */
+  resolves?: boolean;
   /** It may push, and open a pull request. */
   publishes?: boolean;
 }
@@ -24,6 +26,8 @@ export const stepKinds: Record<string, StepKind> = {
   prepare: { runsCommands: true },
   implement: { agentTools: authorTools, mutates: true },
   manual: { agentTools: ['read_live_state', 'submit_artifact'], mutates: true },
+  auto_rebase: {},
+  agent_rebase: { agentTools: ['read_live_state'], mutates: true, resolves: true },
   grade: { runsCommands: true },
   summarize: { agentTools: ['read_live_state', 'submit_summary', 'submit_test_plan'] },
   test_plan: { agentTools: ['read_live_state', 'submit_test_plan'] },

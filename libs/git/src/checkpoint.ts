@@ -19,7 +19,7 @@ const version = 1;
 const manifestName = 'manifest.json';
 const bundleName = 'commits.bundle';
 const entryNames = /^(manifest\.json|commits\.bundle|lfs(\/[0-9a-f]+){3})$/;
-const restartFix = 'Retry the Job from its start.';
+const restartFix = 'Start afresh, with `syrus job retry JOB --mode implementation`.';
 
 const versioned = z.object({ version: z.number() });
 const manifestShape = versioned.extend({

@@ -56,7 +56,10 @@ export class LfsStore {
     const hash = createHash('sha256');
     await pipeline(createReadStream(file), hash);
     if (hash.digest('hex') !== id) {
-      throw gitFailed(`The LFS object ${id} is damaged.`, 'Retry the Job from its start.');
+      throw gitFailed(
+        `The LFS object ${id} is damaged.`,
+        'Start afresh, with `syrus job retry JOB --mode implementation`.',
+      );
     }
     const destination = join(this.directory, lfsObjectPath(id));
     await mkdir(dirname(destination), { recursive: true });

@@ -7,8 +7,20 @@ import { type CheckoutPlan, planCheckout } from './checkout-plan';
 import { exportCheckpoint, importCheckpoint } from './checkpoint';
 import { checkoutIncomplete, scrub } from './failures';
 import { type Source, uploadLfs } from './lfs-transfer';
+import { listCommits, merge, unresolvedPaths } from './merge';
 import { branchRef, checkCommits } from './names';
-import type { Checkout, Mirror, PushRequest, Remote, ReplayRequest, SquashRequest } from './ports';
+import type {
+  Checkout,
+  Conflicts,
+  ListedCommit,
+  Merged,
+  MergeRequest,
+  Mirror,
+  PushRequest,
+  Remote,
+  ReplayRequest,
+  SquashRequest,
+} from './ports';
 import { replay, squash } from './rewrite';
 import { records } from './runner';
 import { Transport } from './transport';
@@ -113,6 +125,18 @@ export class DiskMirror implements Mirror {
 
   replay(request: ReplayRequest): Promise<string | undefined> {
     return replay(this.repository, request);
+  }
+
+  merge(request: MergeRequest): Promise<Merged> {
+    return merge(this.repository, request);
+  }
+
+  unresolvedPaths(commit: string, conflicts: Conflicts): Promise<string[]> {
+    return unresolvedPaths(this.repository, commit, conflicts);
+  }
+
+  listCommits(head: string, known: string[]): Promise<ListedCommit[]> {
+    return listCommits(this.repository, head, known);
   }
 
   exportCheckpoint(base: string, head: string): AsyncIterable<Buffer> {

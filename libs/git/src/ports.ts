@@ -37,6 +37,12 @@ export interface Mirror {
   squash(request: SquashRequest): Promise<string>;
   /** `head`'s changes as one commit on top of `onto`; `undefined` if they conflict. */
   replay(request: ReplayRequest): Promise<string | undefined>;
+  /** `head`'s changes joined to `onto`, as one commit. Conflicts are committed with their markers. */
+  merge(request: MergeRequest): Promise<Merged>;
+  /** The files in which `commit` still has markers of these conflicts. */
+  unresolvedPaths(commit: string, conflicts: Conflicts): Promise<string[]>;
+  /** What `head` has and all of `known` lack, oldest first and without merges. */
+  listCommits(head: string, known: string[]): Promise<ListedCommit[]>;
   /** The commits that `base` lacks, with their new LFS objects. */
   exportCheckpoint(base: string, head: string): AsyncIterable<Buffer>;
   importCheckpoint(checkpoint: AsyncIterable<Buffer>): Promise<void>;
@@ -61,6 +67,28 @@ export interface ReplayRequest {
   since?: string;
   message: string;
   author: Identity;
+}
+
+export interface MergeRequest extends ReplayRequest {
+  parents: string[];
+}
+
+export interface Merged {
+  commit: string;
+  conflicts?: Conflicts;
+}
+
+export interface Conflicts {
+  paths: string[];
+  /** Git's account of each. */
+  messages: string[];
+  /** `onto` and `head`, which is their order between the markers. */
+  sides: string[];
+}
+
+export interface ListedCommit {
+  commit: string;
+  parent?: string;
 }
 
 export interface PushRequest {

@@ -5,7 +5,7 @@ import { checkCommits } from './names';
 import type { ReplayRequest, SquashRequest } from './ports';
 import { commitMessage, identityEnvironment } from './runner';
 
-const usageExitCode = 129;
+export const usageExitCode = 129;
 
 export async function squash(repository: BareRepository, request: SquashRequest): Promise<string> {
   const { head, published } = request;
@@ -82,7 +82,7 @@ export function patchedTree(
 }
 
 /** Dated like `head`, so that a retry makes the very commit that an earlier attempt pushed. */
-async function commitTree(
+export async function commitTree(
   repository: BareRepository,
   tree: string,
   parents: string[],

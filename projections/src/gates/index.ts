@@ -4,9 +4,10 @@ import type { ServicePorts } from '../read-models';
 import { dependency } from './dependency';
 import type { Candidate, Gate } from './gate';
 import { jobPause } from './job-pause';
+import { upstreamRefresh } from './upstream-refresh';
 
 /** The first that holds gives the reason. */
-const gates: Gate[] = [jobPause, dependency];
+const gates: Gate[] = [jobPause, upstreamRefresh, dependency];
 
 /** `known` spares the loading, where the answer only nominates. */
 export async function holdOf(

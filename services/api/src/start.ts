@@ -14,6 +14,7 @@ import { portsToken } from './http/ports-token';
 import { JobActionsController } from './jobs/actions-controller';
 import { JobsController } from './jobs/controller';
 import { JobOutputController } from './jobs/output-controller';
+import { RetriesController } from './jobs/retries-controller';
 import { observeSystem } from './metrics';
 import { openApiRoute } from './openapi/route';
 import { ProjectionsController } from './projections/controller';
@@ -37,6 +38,7 @@ const controllers = [
   JobsController,
   JobOutputController,
   JobActionsController,
+  RetriesController,
   PausesController,
   SchedulesController,
   BlobsController,

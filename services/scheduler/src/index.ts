@@ -9,13 +9,14 @@ import { JobReactor } from './job-reactor';
 import { serviceName } from './name';
 import { Preempter } from './preemption';
 import { RepairsController, streamsToken } from './repairs-controller';
+import { RetriesController, retryPortsToken } from './retries-controller';
 import { Rounds } from './rounds';
 import { Timers } from './timers';
 
 const timerSweepMs = 1000;
 const unblockingIntervalMs = 60 * 60_000;
 
-@Module({ controllers: [SchedulerController, RepairsController] })
+@Module({ controllers: [SchedulerController, RepairsController, RetriesController] })
 class SchedulerModule {}
 
 export async function startScheduler(ports: ServicePorts): Promise<RunningService> {
@@ -46,6 +47,7 @@ export async function startScheduler(ports: ServicePorts): Promise<RunningServic
     { provide: Admission, useValue: admission },
     { provide: JobReactor, useValue: new JobReactor(ports, intents) },
     { provide: IntentReactor, useValue: intents },
+    { provide: retryPortsToken, useValue: ports },
     { provide: Rounds, useValue: rounds },
     { provide: streamsToken, useValue: ports.streams },
     { provide: 'admitting', useValue: admitting },

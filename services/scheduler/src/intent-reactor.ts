@@ -11,6 +11,7 @@ import {
   type Intent,
   intents,
   jobs,
+  keptCheckpoint,
   manualHold,
   noteWorkStarted,
   pauseProblem,
@@ -99,7 +100,7 @@ export class IntentReactor {
   }
 
   private async drive(
-    { intentId, order, unit, cancelRequested }: Intent,
+    { intentId, order, unit, cancelRequested, retry }: Intent,
     workflowId: string,
     attempt: number,
     cause: Cause,
@@ -109,8 +110,9 @@ export class IntentReactor {
       await streams.update(jobs, jobId, cause, (job) => noteWorkStarted(job, intentId));
     }
     const created = { workflowId, intentId, order, template: templates[order.trigger] };
+    const keepsSource = retry?.mode === 'failed_step' || undefined;
     await streams.execute(workflows, workflowId, cause, (workflow) =>
-      workflow ? resumeWorkflow(workflow, attempt) : createWorkflow(workflow, created),
+      workflow ? resumeWorkflow(workflow, attempt, keepsSource) : createWorkflow(workflow, created),
     );
     if (cancelRequested) await streams.update(workflows, workflowId, cause, cancelWorkflow);
     const stop = unit?.stop;
@@ -121,13 +123,19 @@ export class IntentReactor {
   }
 
   private async reportEnd(intent: Intent, ending: IntentEnded, cause: Cause): Promise<void> {
-    const { streams } = this.ports;
+    const { streams, settings } = this.ports;
     const workflowId = intent.unit?.workflowId;
     const workflow = workflowId ? await streams.find(workflows, workflowId) : undefined;
-    const ended = { intentId: intent.intentId, ...ending, checkpoint: workflow?.checkpoint };
+    const { intentId, revival } = intent;
+    const ended = {
+      intentId,
+      revival,
+      ...ending,
+      checkpoint: workflow && keptCheckpoint(workflow),
+    };
     for (const jobId of intent.order.jobIds) {
       await streams.update(jobs, jobId, cause, (job) =>
-        endWork(job, ended, workflow && conclusionOf(workflow)),
+        endWork(job, ended, workflow && conclusionOf(workflow), settings.failureLimits),
       );
     }
   }

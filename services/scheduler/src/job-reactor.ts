@@ -4,12 +4,16 @@ import {
   closeJob,
   intents,
   isOpen,
+  type Job,
   jobs,
   orderFor,
+  type PendingWork,
   priorityOf,
   recordIntent,
   repositories,
   reprioritise,
+  reviveUnit,
+  workflows,
 } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
 import type { IntentReactor } from './intent-reactor';
@@ -30,6 +34,7 @@ export class JobReactor {
     }
     for (const [place, work] of job.work.entries()) {
       if (place > 0 && !work.withdrawn) continue;
+      if (work.revival !== undefined) await this.revive(job, work, cause);
       const command = work.withdrawn ? cancelIntent : recordIntent;
       await streams.execute(intents, work.intentId, cause, (intent) =>
         command(intent, work.intentId, orderFor(job, work)),
@@ -61,6 +66,17 @@ export class JobReactor {
     for (const { jobId } of await readModels.jobs.list({ repositoryId, open: true })) {
       await this.cancel(jobId, { ...cause, correlationId: jobId });
     }
+  }
+
+  /** Also for withdrawn work, whose Job waits to hear that this revival has ended. */
+  private async revive(job: Job, work: PendingWork, cause: Cause): Promise<void> {
+    const { streams } = this.ports;
+    const workflowId = (await streams.load(intents, work.intentId)).unit?.workflowId;
+    if (!workflowId) return;
+    const workflow = await streams.load(workflows, workflowId);
+    await streams.update(intents, work.intentId, cause, (intent) =>
+      reviveUnit(intent, workflow, job, work),
+    );
   }
 
   private async cancel(jobId: string, cause: Cause): Promise<void> {

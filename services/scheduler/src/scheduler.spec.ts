@@ -10,7 +10,6 @@ import {
   repositories,
   retryJob,
   runManually,
-  runsOf,
   setForgeCredential,
   users,
 } from '@syrus/domain';
@@ -145,24 +144,6 @@ describe("a Job's work", () => {
 });
 
 describe('a failed Run', () => {
-  it('backs off without its slot, on a budget that no restart resets', async () => {
-    const scene = await startScene({ SYRUS_RETRY_DELAYS_SECONDS: '60,120' });
-    await scene.open('job');
-    for (const delayMs of [minute, 2 * minute]) {
-      await scene.run('job', 'prepare_failed');
-      await scene.restart();
-      await scene.elapse(delayMs - 1);
-      expect([await scene.phases('job'), await scene.grants()]).toEqual([['queued'], []]);
-      await scene.elapse(1);
-    }
-    await scene.run('job', 'git_failed');
-    expect((await scene.job('job')).lastAttempt).toMatchObject({
-      outcome: 'failed',
-      problem: { code: 'git_failed' },
-    });
-    expect((await scene.workflows('job')).map((workflow) => runsOf(workflow).length)).toEqual([3]);
-  });
-
   it('of a dead worker keeps its slot, until that budget is spent', async () => {
     const scene = await startScene({ SYRUS_WORKER_RETRIES: '1' });
     await scene.setSlots(1);

@@ -14,6 +14,11 @@ export function missedStarts(situation: Situation): Diagnosis[] {
   if (job.work[0]?.intentId === intentId && !job.work[0].withdrawn && !intent) {
     return found({ message: 'The Job wants work that has no Intent.', repair: 'sync_job' });
   }
+  const revival = unheardRevival(situation);
+  if (revival) {
+    const message = 'The Job wants a failed Step repeated, and its Intent has not heard.';
+    return found({ message, repair: 'sync_job', occasion: revival });
+  }
   const unit = intent?.unit;
   if (unit?.state === 'waiting' && pool?.grants.some(({ grantId }) => grantId === unit.grantId)) {
     const message = 'Its Unit was granted a slot, and never admitted.';
@@ -24,6 +29,11 @@ export function missedStarts(situation: Situation): Diagnosis[] {
     return found({ message, repair: 'sync_intent', occasion: unit.attempt });
   }
   return [];
+}
+
+function unheardRevival({ intentId, job, intent }: Situation): number | undefined {
+  const revival = job.work.find((work) => work.intentId === intentId)?.revival;
+  return revival && revival > (intent?.revival ?? 0) ? revival : undefined;
 }
 
 /** A Workflow has ended and its Unit has not heard, or an Intent has and its Job has not. */
@@ -37,9 +47,10 @@ export function missedEndings(situation: Situation): Diagnosis[] {
     const message = `Its Workflow has ended (${workflow.state}), and its Unit counts as running.`;
     return found({ message, repair: 'settle_unit', occasion: unit.attempt });
   }
-  if (intent?.ending && job.work.some((work) => work.intentId === intentId)) {
+  const isAwaited = job.work.some((work) => work.intentId === intentId);
+  if (intent?.ending && isAwaited && !unheardRevival(situation)) {
     const message = `Its work has ended (${intent.ending.outcome}), and the Job still waits for it.`;
-    return found({ message, repair: 'sync_intent' });
+    return found({ message, repair: 'sync_intent', occasion: intent.revival });
   }
   return [];
 }

@@ -3,6 +3,7 @@ import type {
   IntentEnded,
   IntentEvent,
   IntentRecorded,
+  Retry,
   RetryBudget,
   UnitInterrupted,
   UnitStopRequested,
@@ -34,12 +35,15 @@ export interface Intent extends IntentRecorded {
   unit?: Unit;
   retriesSpent: Record<RetryBudget, number>;
   cancelRequested: boolean;
+  /** The latest with which an operator continued its Unit. */
+  retry?: Retry;
+  revival?: number;
   ending?: IntentEnded;
 }
 
 export const intents: Decider<Intent, IntentEvent> = {
   category: 'intent',
-  version: 2,
+  version: 3,
   evolve(state, event) {
     if (event.type === 'intent.recorded') {
       const retriesSpent = { automatic: 0, worker: 0 };
@@ -81,6 +85,10 @@ export const intents: Decider<Intent, IntentEvent> = {
         return withUnit({ stop: event.data });
       case 'intent.cancel_requested':
         return { ...intent, cancelRequested: true };
+      case 'intent.retried': {
+        const { retry, revival = intent.revival } = event.data;
+        return { ...intent, retry, revival, ending: undefined, cancelRequested: false };
+      }
       case 'intent.ended':
         return {
           ...intent,

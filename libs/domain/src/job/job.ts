@@ -5,13 +5,17 @@ import type {
   JobEvent,
   JobOpened,
   JobPullRequest,
+  JobRetried,
+  JobRetryDropped,
   JobWorkEnded,
   JobWorkRequested,
   Problem,
+  Trigger,
 } from '@syrus/contracts';
 import { type Decider, existing } from '../decider';
 import type { Pause } from '../pause';
 import { isSameIssue } from './references';
+import { countOutcome, type FailureCounts, noFailures } from './runaway';
 
 export interface PendingWork extends JobWorkRequested {
   started: boolean;
@@ -33,6 +37,15 @@ export interface Job extends JobOpened {
   mergedAt?: string;
   /** How the last attempt at the Job's request ended. Manual and unstarted work do not count. */
   lastAttempt?: { outcome: JobWorkEnded['outcome']; problem?: Problem };
+  /** Of the last work that started and ended, manual work included, since it was last opened. */
+  lastIntentId?: string;
+  lastTrigger?: Trigger;
+  failures: FailureCounts;
+  /** Every retry that it has launched or dropped. */
+  retryIds: string[];
+  lastRetry?: JobRetried & { at: string };
+  /** Until it is retried again. */
+  droppedRetry?: JobRetryDropped;
   checkpoint?: Checkpoint;
   pushedSha?: string;
   /** The id of the Job on whose branch the pushed commit is built. */
@@ -45,7 +58,7 @@ export interface Job extends JobOpened {
 
 export const jobs: Decider<Job, JobEvent> = {
   category: 'job',
-  version: 4,
+  version: 5,
   evolve(state, event) {
     if (event.type === 'job.opened') {
       return {
@@ -55,6 +68,8 @@ export const jobs: Decider<Job, JobEvent> = {
         work: [],
         requestCount: 0,
         everStarted: false,
+        failures: noFailures,
+        retryIds: [],
         earlierPullNumbers: [],
         earlierActivationIds: [],
         acceptedComments: [],
@@ -88,6 +103,12 @@ export const jobs: Decider<Job, JobEvent> = {
         return { ...job, pause: { ...event.data, since: event.time } };
       case 'job.unpaused':
         return { ...job, pause: undefined };
+      case 'job.retried': {
+        const lastRetry = { ...event.data, at: event.time };
+        return { ...withRetryId(job, lastRetry), lastRetry, droppedRetry: undefined };
+      }
+      case 'job.retry_dropped':
+        return { ...withRetryId(job, event.data), droppedRetry: event.data };
       case 'job.work_requested': {
         const work = [...job.work, { ...event.data, started: false, withdrawn: false }];
         return { ...job, work, requestCount: job.requestCount + 1, movedAt: event.time };
@@ -113,11 +134,25 @@ export const jobs: Decider<Job, JobEvent> = {
           movedAt: event.time,
           mergedAt: event.data.reason === 'pr_merged' ? event.time : undefined,
         };
-      case 'job.reopened':
-        return { ...job, closureReason: undefined, movedAt: event.time };
+      case 'job.reopened': {
+        // Anything but an operator's word could be part of the very loop that the guard stopped.
+        const isPardon = job.closureReason === 'too_many_failures' && event.data.by === 'operator';
+        const failures = isPardon ? noFailures : job.failures;
+        return {
+          ...job,
+          closureReason: undefined,
+          lastIntentId: undefined,
+          failures,
+          movedAt: event.time,
+        };
+      }
     }
   },
 };
+
+function withRetryId(job: Job, { retryId }: { retryId: string }): Job {
+  return job.retryIds.includes(retryId) ? job : { ...job, retryIds: [...job.retryIds, retryId] };
+}
 
 function markWork(job: Job, intentId: string, change: Partial<PendingWork>): Job {
   const work = job.work.map((item) => (item.intentId === intentId ? { ...item, ...change } : item));
@@ -127,10 +162,13 @@ function markWork(job: Job, intentId: string, change: Partial<PendingWork>): Job
 function afterWork(job: Job, { intentId, outcome, problem, checkpoint }: JobWorkEnded): Job {
   const work = job.work.find((item) => item.intentId === intentId);
   const wasAttempt = work?.trigger !== 'manual' && (work?.started || !work?.withdrawn);
+  const startedAfresh = work?.started && work.retry?.mode === 'implementation';
   return {
     ...job,
+    ...(work?.started && { lastIntentId: intentId, lastTrigger: work.trigger }),
+    failures: work?.withdrawn ? job.failures : countOutcome(job.failures, outcome),
     work: job.work.filter((item) => item.intentId !== intentId),
-    checkpoint: checkpoint ?? job.checkpoint,
+    checkpoint: checkpoint ?? (startedAfresh ? undefined : job.checkpoint),
     lastAttempt: wasAttempt ? { outcome, problem } : job.lastAttempt,
   };
 }

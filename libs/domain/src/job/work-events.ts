@@ -1,14 +1,19 @@
-import type { JobEvent, Trigger } from '@syrus/contracts';
+import type { JobEvent, JobWorkRequested, Trigger } from '@syrus/contracts';
 import { derivedId } from '../ids';
 import type { Job, PendingWork } from './job';
 
+type Requester = Pick<Job, 'jobId' | 'requestCount'>;
+
+export function nextIntentId({ jobId, requestCount }: Requester): string {
+  return derivedId('intent', jobId, requestCount);
+}
+
 export function workRequest(
-  job: Pick<Job, 'jobId' | 'requestCount'>,
+  job: Requester,
   trigger: Trigger,
-  promptBlob?: string,
+  details?: Pick<JobWorkRequested, 'promptBlob' | 'retry'>,
 ): JobEvent {
-  const intentId = derivedId('intent', job.jobId, job.requestCount);
-  return { type: 'job.work_requested', data: { intentId, trigger, promptBlob } };
+  return { type: 'job.work_requested', data: { intentId: nextIntentId(job), trigger, ...details } };
 }
 
 /** Another go at the Job's request: a Retry if there can be earlier work to build on. */

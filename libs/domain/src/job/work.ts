@@ -1,8 +1,9 @@
-import type { Conclusion, JobEvent, JobWorkEnded, WorkOrder } from '@syrus/contracts';
+import type { Conclusion, JobEvent, JobWorkEnded, Retry, WorkOrder } from '@syrus/contracts';
 import { type Decision, Refusal } from '../decider';
 import { jobName } from '../ids';
 import { hasOpenPullRequest, isOpen, type Job, type PendingWork, wantedWork } from './job';
-import { workRequest } from './work-events';
+import { countOutcome, defaultFailureLimits, type FailureCounts, isRunaway } from './runaway';
+import { withdrawal, workRequest } from './work-events';
 
 export const maxPendingWork = 20;
 
@@ -20,15 +21,19 @@ export function attemptUnderWay(job: Job): PendingWork | undefined {
   return wantedWork(job).find((item) => item.trigger !== 'manual');
 }
 
-export function retryJob(job: Job): Decision<JobEvent> {
-  if (attemptUnderWay(job)) {
-    const name = jobName(job);
-    return new Refusal(
-      'conflict',
-      `${name} is already being worked on. Follow it with \`syrus job watch ${name}\`.`,
-    );
-  }
-  return refuseIfClosed(job) ?? [workRequest(job, 'retry')];
+export function underWay(job: Job): Refusal {
+  const name = jobName(job);
+  const message = job.pause
+    ? `${name} is paused. Run \`syrus job unpause ${name}\` to resume it.`
+    : `${name} is already being worked on. See \`syrus job why ${name}\`.`;
+  return new Refusal('conflict', message);
+}
+
+/** Asks for a new Workflow. */
+export function retryJob(job: Job, retry?: Retry): Decision<JobEvent> {
+  if (attemptUnderWay(job)) return underWay(job);
+  const trigger = retry?.mode === 'refresh_base' ? 'refresh_base' : 'retry';
+  return refuseIfClosed(job) ?? [workRequest(job, trigger, { retry })];
 }
 
 export function runManually(job: Job, promptBlob: string): Decision<JobEvent> {
@@ -38,7 +43,7 @@ export function runManually(job: Job, promptBlob: string): Decision<JobEvent> {
       `${jobName(job)} has ${maxPendingWork} runs waiting, which is the limit. Let some finish.`,
     );
   }
-  return refuseIfClosed(job) ?? [workRequest(job, 'manual', promptBlob)];
+  return refuseIfClosed(job) ?? [workRequest(job, 'manual', { promptBlob })];
 }
 
 export function orderFor(job: Job, work: PendingWork): WorkOrder {
@@ -50,7 +55,8 @@ export function orderFor(job: Job, work: PendingWork): WorkOrder {
     branch: job.branch,
     priority: job.priority,
     promptBlob: work.promptBlob,
-    startFrom: job.checkpoint,
+    startFrom: work.retry?.mode === 'implementation' ? undefined : job.checkpoint,
+    retry: work.retry,
   };
 }
 
@@ -59,14 +65,25 @@ export function noteWorkStarted(job: Job, intentId: string): JobEvent[] {
   return work && !work.started ? [{ type: 'job.work_started', data: { intentId } }] : [];
 }
 
-/** Work that the Job no longer lists moves nothing. */
-export function endWork(job: Job, ended: JobWorkEnded, conclusion?: Conclusion): JobEvent[] {
+/** Work that the Job no longer lists moves nothing, nor does an end from before its revival. */
+export function endWork(
+  job: Job,
+  ended: JobWorkEnded,
+  conclusion?: Conclusion,
+  limits: FailureCounts = defaultFailureLimits,
+): JobEvent[] {
   const work = job.work.find((item) => item.intentId === ended.intentId);
-  if (!work) return [];
+  if (!work || work.revival !== ended.revival) return [];
   const events: JobEvent[] = [{ type: 'job.work_ended', data: ended }];
   const nothingLeft = !work.withdrawn && job.work.length === 1 && !hasOpenPullRequest(job);
   if (conclusion === 'no_changes' && nothingLeft) {
     events.push({ type: 'job.closed', data: { reason: 'no_changes' } });
+  }
+  const hasFailed = ended.outcome === 'failed' && !work.withdrawn;
+  if (hasFailed && isRunaway(countOutcome(job.failures, 'failed'), limits)) {
+    const others = wantedWork(job).filter((item) => item !== work);
+    events.push(...others.map(withdrawal));
+    events.push({ type: 'job.closed', data: { reason: 'too_many_failures' } });
   }
   return events;
 }

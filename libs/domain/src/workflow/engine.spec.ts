@@ -28,6 +28,7 @@ const initial = workflowOf(templates.initial);
 it.each([
   ['initial', 'prepare implement grade summarize test_plan pr_open'],
   ['retry', 'prepare implement grade summarize pr_open'],
+  ['refresh_base', 'auto_rebase agent_rebase prepare grade summarize pr_open'],
   ['manual', 'manual'],
 ] as const)('runs the %s template as %s', (trigger, kinds) => {
   expect(play(workflowOf(templates[trigger]))).toMatchObject({

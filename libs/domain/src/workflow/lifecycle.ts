@@ -20,10 +20,17 @@ export function stepToResume(workflow: Workflow): PlannedStep | undefined {
 }
 
 /** Gives that Step a new Run. Each attempt number works once. */
-export function resumeWorkflow(workflow: Workflow, attempt: number): WorkflowEvent[] {
+export function resumeWorkflow(
+  workflow: Workflow,
+  attempt: number,
+  keepsSource?: boolean,
+): WorkflowEvent[] {
   const step = stepToResume(workflow);
   if (workflow.state !== 'failed' || attempt <= workflow.attempt || !step) return [];
-  return [{ type: 'workflow.resumed', data: { attempt } }, ...queueRun(workflow, step)];
+  return [
+    { type: 'workflow.resumed', data: { attempt, keepsSource } },
+    ...queueRun(workflow, step),
+  ];
 }
 
 export function cancelWorkflow(workflow: Workflow): WorkflowEvent[] {

@@ -43,6 +43,7 @@ export interface Workflow extends WorkflowCreated {
   steps: Step[];
   loopLimits: Record<string, number>;
   source?: WorkflowSource;
+  keepsSource?: boolean;
   checkpoint?: Checkpoint;
   /** Why it must start no further Step in this attempt. */
   stop?: Problem;
@@ -51,7 +52,7 @@ export interface Workflow extends WorkflowCreated {
 
 export const workflows: Decider<Workflow, WorkflowEvent> = {
   category: 'workflow',
-  version: 2,
+  version: 3,
   evolve(state, event) {
     const { time } = event;
     if (event.type === 'workflow.created') {
@@ -77,8 +78,15 @@ export const workflows: Decider<Workflow, WorkflowEvent> = {
       case 'workflow.stop_requested':
         return { ...workflow, stop: event.data.problem };
       case 'workflow.resumed': {
-        const { attempt } = event.data;
-        return { ...workflow, state: 'running', attempt, stop: undefined, ending: undefined };
+        const { attempt, keepsSource } = event.data;
+        return {
+          ...workflow,
+          state: 'running',
+          attempt,
+          keepsSource,
+          stop: undefined,
+          ending: undefined,
+        };
       }
       case 'workflow.ended':
         return { ...workflow, state: event.data.outcome, ending: { ...event.data, at: time } };

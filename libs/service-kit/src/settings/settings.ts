@@ -28,6 +28,7 @@ export interface Settings {
   runLogBytes: number;
   retryDelaysMs: number[];
   workerRetries: number;
+  failureLimits: { inARow: number; inAll: number };
   heartbeatMs: number;
   leaseMs: number;
   reconcileGraceMs: number;
@@ -88,6 +89,10 @@ export function readSettings(env: Environment): Settings {
       .numbers('SYRUS_RETRY_DELAYS_SECONDS', [300, 1200, 3600], { min: 0, max: 604_800 })
       .map((seconds) => seconds * second),
     workerRetries: whole('SYRUS_WORKER_RETRIES', 3, 0, 100),
+    failureLimits: {
+      inARow: whole('SYRUS_MAX_FAILURES_IN_A_ROW', 10, 1, 10_000),
+      inAll: whole('SYRUS_MAX_FAILURES', 50, 1, 10_000),
+    },
     heartbeatMs: Math.round(heartbeatSeconds * second),
     leaseMs: amount('SYRUS_LEASE_SECONDS', leaseSeconds, heartbeatSeconds * 2, 3600, second),
     reconcileGraceMs: amount('SYRUS_RECONCILE_GRACE_SECONDS', 60, 0.2, 3600, second),

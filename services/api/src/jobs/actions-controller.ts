@@ -21,14 +21,6 @@ import { jobView } from './view';
 export class JobActionsController {
   constructor(@Inject(portsToken) private readonly ports: ServicePorts) {}
 
-  @Post('retry')
-  @Operation({ summary: 'End a wait for the next attempt, or start a Retry', returns: JobView })
-  async retryJob(@Caller() userId: string, @Param('job') name: string): Promise<JobView> {
-    const commands = new JobCommands(this.ports, userId);
-    await commands.retry(await commands.workable(name));
-    return this.view(name);
-  }
-
   @Post('run')
   @Operation({
     summary: "Run the agent on the Job's branch with a prompt",

@@ -156,7 +156,8 @@ it('starts no work in a repository that was removed', async () => {
   const { call } = await startSceneWithJob();
   await call('DELETE', '/repositories/maintainer/shop');
   for (const action of ['retry', 'reopen', 'run']) {
-    expect(await call('POST', `/jobs/1/${action}`, { prompt: 'Go' })).toEqual(
+    const body = action === 'run' ? { prompt: 'Go' } : {};
+    expect(await call('POST', `/jobs/1/${action}`, body)).toEqual(
       refusal(404, 'syrus repo add maintainer/shop'),
     );
   }

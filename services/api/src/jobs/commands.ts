@@ -4,14 +4,11 @@ import {
   acceptComment,
   type Decision,
   directJobId,
-  intents,
   type Job,
   jobName,
   jobs,
   Refusal,
   repositories,
-  retryJob,
-  wakeUnit,
 } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
 import { openNumberedJob } from '@syrus/service-kit';
@@ -57,20 +54,6 @@ export class JobCommands {
     const { removed, description } = await this.ports.streams.load(repositories, job.repositoryId);
     if (removed) throw notRegistered(description.fullName);
     return job;
-  }
-
-  /** Work that is waiting for its next attempt gets it now. Otherwise the Job starts a Retry. */
-  async retry(job: Job): Promise<void> {
-    const { streams, readModels } = this.ports;
-    const [work] = (await streams.load(jobs, job.jobId)).work;
-    if (work && !work.withdrawn) {
-      const cause = userCause(this.userId, job.jobId);
-      const { events, position } = await streams.execute(intents, work.intentId, cause, (intent) =>
-        intent ? wakeUnit(intent) : [],
-      );
-      if (events.length > 0) return readModels.reach(position);
-    }
-    await this.change(job, retryJob);
   }
 
   async accept(history: JobHistory, commentIds: string[] | undefined): Promise<void> {

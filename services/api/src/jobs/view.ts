@@ -1,6 +1,7 @@
 import type {
   JobSummaryView,
   JobView,
+  RetryView,
   RunView,
   StepView,
   WithheldComment,
@@ -12,6 +13,7 @@ import {
   isAccepted,
   isActive,
   isOpen,
+  type Job,
   jobName,
   latestRun,
   phaseOf,
@@ -38,7 +40,8 @@ export function jobSummaryView(surroundings: Surroundings): JobSummaryView {
   const phase = phaseOf(job, intent);
   const wait =
     isOpen(job) && intent?.unit?.state === 'deferred' ? intent.unit.interruption : undefined;
-  const failure = phase === 'failed' ? job.lastAttempt?.problem : undefined;
+  const hasFailed = phase === 'failed' || job.closureReason === 'too_many_failures';
+  const failure = hasFailed ? job.lastAttempt?.problem : undefined;
   return {
     id: jobName(job),
     repository: repository.description.fullName,
@@ -66,10 +69,12 @@ export function jobView(history: JobHistory): JobView {
   const warnings = new Set(latestRuns.flatMap(({ report }) => report.warnings ?? []));
   const obstacle = wait?.reason === 'executor' && whyNoExecutor(repository, executors);
   if (obstacle) warnings.add(`${obstacle.message} ${obstacle.fix}`);
+  if (job.droppedRetry) warnings.add(`A retry was not launched. ${job.droppedRetry.cause}`);
   return {
     ...jobSummaryView(history),
     wait,
     paused: job.pause !== undefined,
+    retry: retryView(job),
     branch: job.branch,
     defaultBranch: repository.description.defaultBranch,
     cloneUrl: repository.description.cloneUrl,
@@ -87,6 +92,12 @@ export function jobView(history: JobHistory): JobView {
 export function withheldComments({ job, workflows }: JobHistory): WithheldComment[] {
   const reader = workflows.flatMap(runsOf).findLast(({ report }) => report.withheldComments);
   return (reader?.report.withheldComments ?? []).filter((comment) => !isAccepted(job, comment));
+}
+
+function retryView({ lastRetry }: Job): RetryView | null {
+  if (!lastRetry) return null;
+  const { mode, action, by, reason = null, at } = lastRetry;
+  return { mode, action, by, reason, at };
 }
 
 function workflowView(workflow: Workflow): WorkflowView {

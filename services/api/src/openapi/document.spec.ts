@@ -91,7 +91,8 @@ it('describes what every route takes and returns', async () => {
     ['POST /jobs', { prompt: 'More' }],
     ['POST /jobs/{job}/accept', { commentIds: ['1'] }],
     ['POST /admin/parked/replay', {}],
-    ['POST /jobs/{job}/retry'],
+    ['POST /retries', { jobs: ['JOB-1'], mode: 'workflow' }],
+    ['POST /jobs/{job}/retry', { reason: 'Once more' }],
     ['POST /jobs/{job}/run', { prompt: 'Again' }],
     ['PUT /jobs/{job}/priority', { priority: 'high' }],
     ...['/jobs/{job}', repository, ''].flatMap((scope): [string, object?][] => [

@@ -26,7 +26,7 @@ export const implement: StepHandler = async (context) => {
     baseBranch: branch.source.baseBranch,
     request,
     graders,
-    hasEarlierWork: branch.head !== branch.source.baseSha,
+    hasEarlierWork: (await branch.changedFiles()).length > 0,
     lastFailure: await lastFailureOf(context),
     failedGraders: await failedGradersOf(context, graders),
   });
@@ -56,7 +56,8 @@ async function requestOf(context: StepContext): Promise<Request> {
 async function lastFailureOf({ run, host }: StepContext): Promise<ImplementFacts['lastFailure']> {
   const problem = run.job.lastAttempt?.problem;
   const isOfChange = problem?.code === 'grader_failed' || problem?.code === 'secret_in_change';
-  if (!isOfChange || run.step.repairsStepId) return undefined;
+  const isOfDiscardedWork = run.workflow.order.retry?.mode === 'implementation';
+  if (!isOfChange || isOfDiscardedWork || run.step.repairsStepId) return undefined;
   const { message, evidenceBlob } = problem;
   return { message, evidence: evidenceBlob && (await blobText(host.ports.blobs, evidenceBlob)) };
 }

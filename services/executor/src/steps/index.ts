@@ -1,5 +1,7 @@
 import { stepKinds, stepKindsOf, templates } from '@syrus/domain';
 import type { StepHandler } from '../run/context';
+import { agentRebase } from './agent-rebase';
+import { autoRebase } from './auto-rebase';
 import { grade } from './grade';
 import { implement } from './implement';
 import { manual } from './manual';
@@ -10,6 +12,8 @@ import { summarize } from './summarize';
 import { testPlan } from './test-plan';
 
 const handlers: Record<string, StepHandler> = {
+  agent_rebase: agentRebase,
+  auto_rebase: autoRebase,
   grade,
   implement,
   manual,

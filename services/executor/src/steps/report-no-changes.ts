@@ -1,14 +1,13 @@
-import { jobName, marker } from '@syrus/domain';
+import { jobName, marker, runsOf } from '@syrus/domain';
 import { lastWords, submitted } from '../agent/submissions';
 import { noChangesComment } from '../forge-text/posts';
-import type { StepHandler } from '../run/context';
+import type { StepContext, StepHandler } from '../run/context';
 
 export const reportNoChanges: StepHandler = async (context) => {
   const { run, credentials, host } = context;
   const { job, workflow } = run;
   if (job.issue) {
-    const explanation =
-      (await lastWords(context)) ?? (await submitted(context, 'summary'))?.summary;
+    const explanation = await explanationOf(context);
     await run.declare({ kind: 'comment' });
     await credentials.forge.ensureComment(
       job.issue.number,
@@ -21,3 +20,11 @@ export const reportNoChanges: StepHandler = async (context) => {
   host.ports.log.info({ correlationId: job.jobId }, `${jobName(job)}: the agent made no change.`);
   return 'succeeded';
 };
+
+async function explanationOf(context: StepContext): Promise<string | undefined> {
+  const runs = runsOf(context.run.workflow);
+  // A rebase can leave nothing without any agent having been asked.
+  if (!runs.some(({ report }) => report.agent))
+    return runs.findLast(({ problem }) => problem?.code === 'no_changes')?.problem?.message;
+  return (await lastWords(context)) ?? (await submitted(context, 'summary'))?.summary;
+}

@@ -12,7 +12,7 @@ export async function openBranch(host: Host, run: ActiveRun, remote: Remote): Pr
   const mirror = await host.disk.mirror(run.repository.repositoryId);
   // Until there is work to keep, each try looks anew, and so sees a mended `.syrus.yml`.
   const hasBegun = run.workflow.steps.length > 1 || stepKinds[run.step.kind]?.mutates;
-  const pinned = hasBegun ? run.workflow.source : undefined;
+  const pinned = hasBegun || run.workflow.keepsSource ? run.workflow.source : undefined;
   const source = pinned ?? (await pinSource(host, run, mirror, remote));
   const { checkpoint, order } = run.workflow;
   const head = checkpoint?.headSha ?? source.baseSha;

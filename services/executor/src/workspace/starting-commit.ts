@@ -4,6 +4,8 @@ import type { Mirror } from '@syrus/git';
 import type { Host } from '../host';
 import type { ActiveRun } from '../run/active-run';
 import { authorOf } from './branch';
+import { earlierWorkflows, lostBaseOf } from './earlier-workflows';
+import { freshStart } from './fresh-start';
 
 /**
  * Joins the Job's earlier work to what the forge has now. What people pushed always stays, and
@@ -13,19 +15,30 @@ export async function startingCommit(
   host: Host,
   run: ActiveRun,
   mirror: Mirror,
-  { baseSha, publishedSha }: WorkflowSource,
+  source: WorkflowSource,
 ): Promise<string> {
+  const { baseSha, publishedSha } = source;
+  const { startFrom, retry } = run.workflow.order;
+  if (retry?.mode === 'implementation') {
+    return freshStart(run, await earlierWorkflows(host, run), mirror, source);
+  }
   const onto = publishedSha ?? baseSha;
-  const { headSha: head, builtOnSha } = run.workflow.order.startFrom ?? {};
+  const { headSha: head, builtOnSha } = startFrom ?? {};
   const hasNothingToPush = publishedSha && (head === run.job.pushedSha || head === builtOnSha);
   if (!head || hasNothingToPush || (await mirror.isAncestor(head, onto))) return onto;
+  // A refresh moves the work in a Step of its own, which can have conflicts repaired.
+  if (!publishedSha && retry?.mode === 'refresh_base') return head;
   const wasRewritten = publishedSha && builtOnSha && !(await mirror.isAncestor(builtOnSha, onto));
-  if (!wasRewritten && (await mirror.isAncestor(onto, head))) return head;
+  const lostBase = publishedSha
+    ? undefined
+    : await lostBaseOf(await earlierWorkflows(host, run), mirror, head, baseSha);
+  const since = wasRewritten ? builtOnSha : lostBase;
+  if (!since && (await mirror.isAncestor(onto, head))) return head;
 
   const replayed = await mirror.replay({
     head,
     onto,
-    since: wasRewritten ? builtOnSha : undefined,
+    since,
     message: `Earlier work on ${jobName(run.job)}`,
     author: authorOf(run.repository),
   });
@@ -34,13 +47,14 @@ export async function startingCommit(
     publishedSha
       ? 'Work that was never pushed conflicts with newer commits on the branch, and is left out. ' +
           (await whereToFind(host, run))
-      : 'The earlier work conflicts with the default branch, and so stays on its older base.',
+      : `The earlier work conflicts with ${source.baseBranch}, and so stays on its older base. ` +
+          `\`syrus job retry ${jobName(run.job)} --mode refresh_base\` would move it.`,
   );
   return publishedSha ?? head;
 }
 
-async function whereToFind({ ports }: Host, { job }: ActiveRun): Promise<string> {
-  const runs = (await ports.readModels.workflows.ofJob(job.jobId)).flatMap(runsOf);
+async function whereToFind(host: Host, run: ActiveRun): Promise<string> {
+  const runs = (await earlierWorkflows(host, run)).flatMap(runsOf);
   const runId = runs.findLast(({ report }) => report.diffBlob)?.id;
-  return runId ? `\`syrus job diff ${jobName(job)} --run ${runId}\` prints it.` : '';
+  return runId ? `\`syrus job diff ${jobName(run.job)} --run ${runId}\` prints it.` : '';
 }

@@ -10,7 +10,7 @@ interface Options extends JsonOption {
   watch?: boolean;
 }
 
-async function conclude(job: JobView, options: Options, message: string): Promise<void> {
+export async function conclude(job: JobView, options: Options, message: string): Promise<void> {
   if (options.watch) return watch(job.id, options);
   report(options, job, () => [`${job.id} ${message}.${hintFor(job)}`]);
 }
@@ -41,10 +41,6 @@ export async function run(name: string, words: string[], options: Options): Prom
   const job = await act(name, 'run', { prompt: await promptOf(words) });
   const when = job.nextAttemptAt ? ` after the attempt that waits until ${job.nextAttemptAt}` : '';
   await conclude(job, options, `will run the prompt${when}`);
-}
-
-export async function retry(name: string, options: Options): Promise<void> {
-  await conclude(await act(name, 'retry'), options, 'is being tried again');
 }
 
 export async function pause(name: string, options: Options & { note?: string }): Promise<void> {

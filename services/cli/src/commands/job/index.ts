@@ -1,19 +1,10 @@
 import { type Command, Option } from 'commander';
+import { withConfirmation } from '../../client/confirm';
 import { noteOption } from '../pause';
-import {
-  accept,
-  assign,
-  cancel,
-  create,
-  pause,
-  prioritise,
-  reopen,
-  retry,
-  run,
-  unpause,
-} from './actions';
+import { accept, assign, cancel, create, pause, prioritise, reopen, run, unpause } from './actions';
 import { list } from './list';
 import { diff, log } from './output';
+import { retry } from './retry';
 import { show, why } from './show';
 import { watch } from './watch';
 
@@ -54,7 +45,14 @@ export function registerJob(program: Command): void {
   )
     .option('--watch', watchHelp)
     .action(run);
-  command('retry <job>', 'try again now').option('--watch', watchHelp).action(retry);
+  withConfirmation(command('retry <job...>', 'try again now; several Jobs are confirmed first'))
+    .option(
+      '--mode <mode>',
+      'auto (the default), resume, failed_step, workflow, implementation or refresh_base',
+    )
+    .option('--reason <text>', 'why, for the audit trail; refresh_base needs it')
+    .option('--watch', watchHelp)
+    .action(retry);
   command('pause <job>', 'save its work and stop, until it is unpaused')
     .option(...noteOption)
     .action(pause);

@@ -1,4 +1,11 @@
-import type { JobView, RunView, StepView, WhyView, WorkflowView } from '@syrus/contracts';
+import type {
+  JobView,
+  RetryView,
+  RunView,
+  StepView,
+  WhyView,
+  WorkflowView,
+} from '@syrus/contracts';
 import { connect } from '../../client/connect';
 import { jobPath } from '../../client/paths';
 import { type JsonOption, oneLine, report, table } from '../../client/terminal';
@@ -37,6 +44,7 @@ function factsOf(job: JobView): string[][] {
     Waiting: describeHold(job) ?? (job.nextAttemptAt && describeWait(job)),
     Paused: job.paused && job.wait?.reason !== 'manual' && 'yes',
     Priority: job.priority !== 'medium' && job.priority,
+    Retried: job.retry && describeRetry(job.retry),
     Repository: job.repository,
     Owner: job.owner,
     Branch: job.branch,
@@ -45,6 +53,10 @@ function factsOf(job: JobView): string[][] {
     Cost: job.costUsd === null ? 'unknown' : describeCost(job.costUsd),
   };
   return Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : []));
+}
+
+function describeRetry({ mode, by, at, reason }: RetryView): string {
+  return `${mode}, by ${by} at ${at}${reason ? `: ${reason}` : ''}`;
 }
 
 function withheldLines({ id, withheldComments }: JobView): string[] {

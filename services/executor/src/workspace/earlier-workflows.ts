@@ -1,0 +1,28 @@
+import { openConflictsOf, type Workflow } from '@syrus/domain';
+import type { Mirror } from '@syrus/git';
+import type { Host } from '../host';
+import type { ActiveRun } from '../run/active-run';
+
+/** The Job's others, oldest first. */
+export async function earlierWorkflows({ ports }: Host, run: ActiveRun): Promise<Workflow[]> {
+  const all = await ports.readModels.workflows.ofJob(run.job.jobId);
+  return all.filter(({ workflowId }) => workflowId !== run.workflow.workflowId);
+}
+
+/**
+ * The base that `head` was built on, if today's base lacks that commit, as after a parent's branch
+ * was squashed. Git would then take the parent's commits for the Job's own.
+ */
+export async function lostBaseOf(
+  earlier: Workflow[],
+  mirror: Mirror,
+  head: string,
+  baseSha: string,
+): Promise<string | undefined> {
+  const kept = earlier.filter((workflow) => !openConflictsOf(workflow));
+  for (const old of new Set(kept.flatMap(({ source }) => source?.baseSha ?? []).reverse())) {
+    if (!(await mirror.has(old)) || !(await mirror.isAncestor(old, head))) continue;
+    return (await mirror.isAncestor(old, baseSha)) ? undefined : old;
+  }
+  return undefined;
+}

@@ -1,0 +1,39 @@
+import { Controller, Inject } from '@nestjs/common';
+import { EventPattern } from '@nestjs/microservices';
+import type { Cause, JobWorkEnded } from '@syrus/contracts';
+import { intents, retryBatches } from '@syrus/domain';
+import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import { launchRetries, reviewUnit, type ServicePorts } from '@syrus/projections';
+import { answering } from '@syrus/service-kit';
+import { serviceName } from './name';
+
+export const retryPortsToken = Symbol('ports for retries');
+
+/** Carries a confirmed batch of retries through, whatever becomes of the process that took it. */
+@Controller()
+export class RetriesController {
+  constructor(@Inject(retryPortsToken) private readonly ports: ServicePorts) {}
+
+  @EventPattern('retry.confirmed')
+  onConfirmed(record: StoredRecord): Promise<void> {
+    const { id, cause } = answering(serviceName, record);
+    return this.advance(id, cause);
+  }
+
+  @EventPattern('job.work_ended')
+  async onWorkEnded(record: StoredRecord): Promise<void> {
+    const { intentId } = decodeEvent(record).data as JobWorkEnded;
+    const retry = (await this.ports.streams.find(intents, intentId))?.order.retry;
+    if (retry?.mode !== 'refresh_base') return;
+    await this.advance(retry.retryId, answering(serviceName, record).cause);
+  }
+
+  private async advance(retryId: string, cause: Cause): Promise<void> {
+    const { streams } = this.ports;
+    const batch = await streams.load(retryBatches, retryId);
+    await launchRetries(this.ports, batch, cause);
+    for (const { intentId } of batch.items.filter(({ after }) => after.length > 0)) {
+      if (await streams.find(intents, intentId)) await reviewUnit(this.ports, intentId, cause);
+    }
+  }
+}
