@@ -2,7 +2,7 @@ import type { Rig } from './rig';
 
 export interface Benchmark {
   description: string;
-  unit: 'ms' | 'MB' | 'times';
+  unit: 'ms' | 'MB' | 'ratio' | 'times';
   /** The median must be below it, or for `times`, reach it. */
   target: number;
   samples(rig: Rig): Promise<number[]>;
@@ -15,4 +15,8 @@ export async function repeat(
   const samples: number[] = [];
   for (let index = 0; index < count; index++) samples.push(await sample(index));
   return samples;
+}
+
+export function medianOf(samples: number[]): number {
+  return samples.toSorted((left, right) => left - right)[Math.floor(samples.length / 2)] ?? NaN;
 }

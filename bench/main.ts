@@ -1,10 +1,11 @@
 import { cpus } from 'node:os';
-import type { Benchmark } from './benchmark';
+import { type Benchmark, medianOf } from './benchmark';
 import { clusterBenchmarks } from './cluster';
 import { embeddedBenchmarks } from './embedded';
 import { Rig } from './rig';
+import { schedulingBenchmarks } from './scheduling';
 
-const benchmarks = { ...embeddedBenchmarks, ...clusterBenchmarks };
+const benchmarks = { ...embeddedBenchmarks, ...clusterBenchmarks, ...schedulingBenchmarks };
 
 /** Prints one line, and returns whether the target was met. */
 async function measure(name: string, benchmark: Benchmark): Promise<boolean> {
@@ -12,7 +13,7 @@ async function measure(name: string, benchmark: Benchmark): Promise<boolean> {
   const rig = await Rig.open();
   const samples = await benchmark.samples(rig).finally(() => rig.close());
   const sorted = samples.toSorted((left, right) => left - right);
-  const median = sorted[Math.floor(sorted.length / 2)] ?? NaN;
+  const median = medianOf(samples);
   const isMet = unit === 'times' ? median >= target : median < target;
   const show = (value = NaN): string => value.toFixed(value < 20 ? 2 : 0);
   const spread = `${show(sorted[0])} to ${show(sorted.at(-1))} in ${sorted.length}`;

@@ -39,6 +39,7 @@ export async function millisecondsOf(work: () => Promise<unknown>): Promise<numb
 /** The built program in processes of its own, with a practice forge and an instant agent. */
 export class Rig {
   readonly repository: PracticeRepository;
+  readonly dataDirectory: string;
   readonly env: Record<string, string | undefined>;
   private readonly servers: ChildProcess[] = [];
   private readonly stores: { close(): Promise<void> }[] = [];
@@ -55,6 +56,7 @@ export class Rig {
     const permissions = { maintainer: 'admin' } as const;
     this.repository = forge.createRepository(repositoryName, { permissions });
     this.setGrader('true');
+    this.dataDirectory = join(directory, 'data');
     this.env = {
       PATH: process.env.PATH,
       HOME: directory,
@@ -62,7 +64,7 @@ export class Rig {
       GITHUB_TOKEN: forge.addAccount('maintainer').token,
       SYRUS_ADMIN_TOKEN: randomBytes(16).toString('hex'),
       SYRUS_AGENT_COMMAND: 'echo change >> change.txt',
-      SYRUS_DATA_DIR: join(directory, 'data'),
+      SYRUS_DATA_DIR: this.dataDirectory,
       SYRUS_MAX_LOAD_PER_CORE: '0',
       SYRUS_POLL_SECONDS: '1',
       SYRUS_PORT: '0',
@@ -95,7 +97,7 @@ export class Rig {
       ...(service ? ['--services', service] : []),
       ...(hasApi ? ['--repo', repositoryName] : []),
     ];
-    const disk = join(this.directory, service ? `disk-${this.servers.length}` : 'data');
+    const disk = service ? join(this.directory, `disk-${this.servers.length}`) : this.dataDirectory;
     const server = spawn(process.execPath, [syrusPath, 'up', ...args], {
       env: { ...this.env, SYRUS_DATA_DIR: disk },
       stdio: ['ignore', 'pipe', 'ignore'],
@@ -113,12 +115,30 @@ export class Rig {
 
   async stop(): Promise<void> {
     for (const server of this.servers.splice(0)) {
-      if (server.exitCode === null && server.kill()) await once(server, 'exit');
+      if (server.exitCode === null && server.signalCode === null && server.kill())
+        await once(server, 'exit');
     }
   }
 
   async syrus(...args: string[]): Promise<string> {
     return (await run(process.execPath, [syrusPath, ...args], { env: this.env })).stdout;
+  }
+
+  /** A request to the API. Throws unless it succeeds. */
+  async call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+    const response = await fetch(`${this.env.SYRUS_URL}/api/v1${path}`, {
+      method,
+      headers: { authorization: `Bearer ${this.env.SYRUS_ADMIN_TOKEN}` },
+      body: JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
+    const isJson = response.headers.get('content-type')?.includes('json');
+    return (await (isJson ? response.json() : response.text())) as Answer;
+  }
+
+  async metric(name: string): Promise<number> {
+    const metrics = await (await fetch(`${this.env.SYRUS_URL}/metrics`)).text();
+    return Number(new RegExp(`^${name} (.*)`, 'm').exec(metrics)?.[1]);
   }
 
   labelIssue(): number {

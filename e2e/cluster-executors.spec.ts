@@ -1,5 +1,5 @@
 import { until } from '@syrus/testkit';
-import { repositoryName, runningAt, runsOf, setScene, type SceneOptions } from './harness';
+import { config, repositoryName, runningAt, runsOf, setScene, type SceneOptions } from './harness';
 import { addExecutor, allButExecutor, describeCluster, probe } from './harness/cluster';
 
 async function startWithoutExecutor(options: SceneOptions = {}) {
@@ -107,6 +107,24 @@ describeCluster('executors in a cluster', () => {
     const job = await scene.settled();
     expect(endings(runsOf(job, 'implement'))).toEqual(['worker_died', 'succeeded']);
     expect(scene.repository.readFile('change.txt', job.branch)).toBe('work\n');
+  });
+
+  it("carry on from the checkpoint when the workspace's machine is gone", async () => {
+    const env = { SYRUS_HEARTBEAT_SECONDS: '0.5', SYRUS_RETRY_DELAYS_SECONDS: 'none' };
+    const scene = await startWithoutExecutor({ env });
+    const run = `${scene.meetings.shellFunction}; meet grading "$(cat change.txt)"`;
+    scene.repository.commit('maintainer', { files: config({ grade: [{ name: 'slow', run }] }) });
+    const doomed = await addExecutor(scene);
+    scene.labelIssue();
+    await scene.meetings.next('grading');
+    await Promise.all([doomed.stop('SIGKILL'), addExecutor(scene, { SYRUS_LEASE_SECONDS: '60' })]);
+    const regrading = await scene.meetings.next('grading');
+    regrading.release();
+    const job = await scene.settled();
+
+    expect(regrading.detail).toBe('change');
+    expect(endings(runsOf(job, 'implement'))).toEqual(['succeeded']);
+    expect(endings(runsOf(job, 'grade'))).toEqual(['worker_died', 'succeeded']);
   });
 
   it('open the pull request while the projector is away, and spend no retry', async () => {

@@ -2,6 +2,7 @@ import type {
   JobSummaryView,
   JobView,
   Problem,
+  ProblemCode,
   RunView,
   StepView,
   WorkflowView,
@@ -53,11 +54,19 @@ export function describeCost(costUsd: number): string {
   return `$${costUsd.toFixed(2)}`;
 }
 
+const deliberateStops: (ProblemCode | undefined)[] = ['paused', 'preempted', 'worker_stopped'];
+
+/** The API records a Run or Workflow that was stopped on purpose as failed, with the reason. */
+export function describeState({ state, problem }: RunView | WorkflowView): string {
+  return state === 'failed' && deliberateStops.includes(problem?.code) ? 'stopped' : state;
+}
+
 /** Such as `succeeded, 1.2 s, 4 turns, $0.03`. */
-export function describeRun({ state, startedAt, endedAt, agent }: RunView): string {
+export function describeRun(run: RunView): string {
+  const { startedAt, endedAt, agent } = run;
   const seconds = startedAt && endedAt && (Date.parse(endedAt) - Date.parse(startedAt)) / 1000;
   return [
-    state,
+    describeState(run),
     typeof seconds === 'number' && `${seconds.toFixed(1)} s`,
     agent?.turns !== undefined && `${agent.turns} ${agent.turns === 1 ? 'turn' : 'turns'}`,
     agent?.costUsd !== undefined && describeCost(agent.costUsd),

@@ -15,6 +15,7 @@ import {
   describePhase,
   describeProblem,
   describeRun,
+  describeState,
   describeStep,
   describeWait,
 } from '../../client/wording';
@@ -69,8 +70,10 @@ function withheldLines({ id, withheldComments }: JobView): string[] {
   ];
 }
 
-function workflowLines({ trigger, state, createdAt, steps }: WorkflowView): string[] {
-  return ['', `Workflow ${trigger}: ${state} (${createdAt})`, ...steps.flatMap(stepLines)];
+function workflowLines(workflow: WorkflowView): string[] {
+  const { trigger, createdAt, steps } = workflow;
+  const heading = `Workflow ${trigger}: ${describeState(workflow)} (${createdAt})`;
+  return ['', heading, ...steps.flatMap(stepLines)];
 }
 
 function stepLines(step: StepView): string[] {
