@@ -1,3 +1,4 @@
+export * from './api/base-health';
 export * from './api/dependencies';
 export * from './api/parked';
 export * from './api/projections';
@@ -7,6 +8,7 @@ export * from './api/scheduling';
 export * from './api/schedules';
 export * from './api/views';
 export * from './clock';
+export * from './events/base-branch';
 export * from './events/catalogue';
 export * from './events/dependency';
 export * from './events/envelope';

@@ -27,7 +27,7 @@ export class AddRepositoryRequest {
 
 export class ConfigureRepositoryRequest {
   /** `null` restores a setting's default. */
-  @IsObject() settings!: Record<string, string | number | null>;
+  @IsObject() settings!: Record<string, string | number | boolean | null>;
 }
 
 export class DeclaredRepository extends ConfigureRepositoryRequest {

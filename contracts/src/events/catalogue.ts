@@ -1,4 +1,5 @@
 import type { Shape } from '../fields';
+import { baseBranchEvents } from './base-branch';
 import { findingEvents } from './finding';
 import { intentEvents, poolEvents } from './intent';
 import { counterEvents, jobEvents } from './job';
@@ -10,6 +11,7 @@ import { userEvents } from './user';
 import { workflowEvents } from './workflow';
 
 export const eventShapes = {
+  ...baseBranchEvents,
   ...counterEvents,
   ...findingEvents,
   ...instanceEvents,
@@ -27,6 +29,7 @@ type EventsOf<Shapes extends Record<string, Shape>> = {
   [Type in keyof Shapes]: { type: Type; data: InstanceType<Shapes[Type]> };
 }[keyof Shapes];
 
+export type BaseBranchEvent = EventsOf<typeof baseBranchEvents>;
 export type CounterEvent = EventsOf<typeof counterEvents>;
 export type FindingEvent = EventsOf<typeof findingEvents>;
 export type InstanceEvent = EventsOf<typeof instanceEvents>;

@@ -61,6 +61,8 @@ export class JobOpened {
   @IsOptional() @Nested(() => SourceIssue) issue?: SourceIssue;
   /** The name of the schedule that fired it. */
   @IsOptional() @IsString() schedule?: string;
+  /** The red commit of the base branch that it was opened to repair. */
+  @IsOptional() @IsGitId() repairsBaseSha?: string;
 }
 
 export class JobIssueActivated {

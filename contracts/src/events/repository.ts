@@ -23,6 +23,9 @@ export class RepositorySettings {
   @IsOptional() @Length(1, 50) agent?: string;
   @IsOptional() @Length(1, 200) model?: string;
   @IsOptional() @IsInt() @Min(1) @Max(100) max_concurrent_workflows?: number;
+  @IsOptional()
+  @IsBoolean({ message: '$property must be true or false' })
+  main_branch_health?: boolean;
   @IsOptional() @Length(1, 100) default_owner?: string;
   /** Separated by commas. An executor needs all of them. */
   @IsOptional() @Length(1, 500) executor_labels?: string;

@@ -1,3 +1,6 @@
+export * from './base-branch/base-branch';
+export * from './base-branch/observation';
+export * from './base-branch/repair';
 export * from './counter';
 export * from './decider';
 export * from './finding/drift';

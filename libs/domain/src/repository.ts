@@ -54,6 +54,7 @@ export const repositories: Decider<Repository, RepositoryEvent> = {
 const defaultSettings = {
   trigger_label: 'syrus',
   max_concurrent_workflows: 2,
+  main_branch_health: true,
   prepare_timeout_minutes: 10,
   commit_author_name: 'Syrus',
   commit_author_email: 'syrus@noreply.invalid',
@@ -96,9 +97,17 @@ export function describeRepository(
   return unchanged ? [] : [{ type: 'repository.described', data: description }];
 }
 
+function asBoolean(text: string): boolean | string {
+  if (/^(true|yes|on|1)$/i.test(text)) return true;
+  return /^(false|no|off|0)$/i.test(text) ? false : text;
+}
+
 /** A command line gives a number as text, and YAML gives text such as `4.1` as a number. */
 function asMeant(name: string, value: unknown): unknown {
   if (typeof value !== 'string' && typeof value !== 'number') return value;
+  if (typeof defaultSettings[name as keyof typeof defaultSettings] === 'boolean') {
+    return asBoolean(String(value).trim());
+  }
   const isNumeric = typeof defaultSettings[name as keyof typeof defaultSettings] === 'number';
   return isNumeric ? Number(value) : String(value).trim();
 }

@@ -15,3 +15,10 @@ export function recordable(problem: Problem): Problem {
     fix: problem.fix && shorten(problem.fix, 500),
   };
 }
+
+/** A code block that nothing in the text can close. */
+export function fenced(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longestRun + 1);
+  return `${fence}\n${text.trimEnd()}\n${fence}`;
+}

@@ -20,6 +20,8 @@ export interface ForgeDriver {
   /** Adds a commit, making the branch from `main` if need be, and returns its id. */
   commit(branch: string): Acted<string>;
   changePullRequest(pullNumber: number, change: 'close' | 'merge'): Acted;
+  /** Replaces any earlier report under that name. */
+  reportCheck(sha: string, name: string, state: 'pending' | 'success' | 'failure'): Acted;
   stop(): Acted;
 }
 
@@ -47,6 +49,37 @@ export function describeForgeContract(name: string, start: () => Promise<ForgeDr
       const headSha = await driver.commit(headBranch);
       return { headBranch, headSha, baseBranch, title: 'Work', body: '', superseded: [] };
     }
+
+    describe('branches and checks', () => {
+      it.each(['main', 'release/1.x', 'ü#%2F{a}+&'])('follows the head of %s', async (branch) => {
+        const first = await driver.commit(branch);
+        expect(await repository.branchHead(branch)).toBe(first);
+        const second = await driver.commit(branch);
+        expect(await repository.branchHead(branch)).toBe(second);
+      });
+
+      it('fails for a missing branch', async () => {
+        await expect(repository.branchHead('mai')).rejects.toMatchObject(
+          failsWith('forge_not_found'),
+        );
+      });
+
+      it("gives the latest state of one commit's checks, by name", async () => {
+        const [base, head] = [await driver.commit('main'), await driver.commit('work')];
+        await driver.reportCheck(head, 'test', 'failure');
+        await driver.reportCheck(head, 'lint', 'pending');
+        expect(await repository.checks(base)).toEqual([]);
+        expect(await repository.checks(head)).toMatchObject([
+          { name: 'lint', state: 'pending' },
+          { name: 'test', state: 'failed' },
+        ]);
+        await driver.reportCheck(head, 'test', 'success');
+        expect(await repository.checks(head)).toMatchObject([
+          { state: 'pending' },
+          { state: 'passed' },
+        ]);
+      });
+    });
 
     describe('accounts and repositories', () => {
       it('names the account, and refuses a bad token', async () => {

@@ -34,6 +34,10 @@ export interface RepositoryForge {
   pullRequest(pullNumber: number): Promise<PullRequest>;
   /** The branch's PRs in any state whose body holds the marker, oldest first. */
   markedPullRequests(headBranch: string, marker: string): Promise<PullRequest[]>;
+  /** Fails for a missing branch, which cannot be told from a loss of access. */
+  branchHead(branch: string): Promise<string>;
+  /** The latest attempt at each check of any commit, by name. Two checks can share a name. */
+  checks(commitSha: string): Promise<Check[]>;
   /** Returns the branch's open PR, or a closed one at `headSha`, and only otherwise opens one. */
   ensurePullRequest(wanted: WantedPullRequest): Promise<PullRequest>;
   /** Posts the comment with the marker at its end, unless our account has one that ends so. */
@@ -112,4 +116,13 @@ export interface WantedPullRequest {
   body: string;
   /** Closed PRs of earlier attempts, which must not be adopted. */
   superseded: number[];
+}
+
+/** A check run or a commit status. Whoever reported it chose its text. */
+export interface Check {
+  name: string;
+  /** `neutral` ended without judging, as when it was skipped. `cancelled` never got to the end. */
+  state: 'pending' | 'passed' | 'failed' | 'neutral' | 'cancelled';
+  summary: string;
+  url?: string;
 }

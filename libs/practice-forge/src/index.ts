@@ -7,5 +7,11 @@ export { startPracticeForge } from './practice-forge';
 export type { NewRepository, PracticeForge, PracticeForgeOptions } from './practice-forge';
 export type { PracticeIssue } from './story/issue';
 export type { PracticePullRequest } from './story/pull-request';
-export type { FileChange, NewIssue, NewPullRequest, PracticeRepository } from './story/repository';
+export type {
+  FileChange,
+  NewIssue,
+  NewPullRequest,
+  PracticeCheck,
+  PracticeRepository,
+} from './story/repository';
 export type { PracticeComment } from './story/thread';

@@ -4,10 +4,11 @@ import type { ServicePorts } from '../read-models';
 import { dependency } from './dependency';
 import type { Candidate, Gate } from './gate';
 import { jobPause } from './job-pause';
+import { mainBranch } from './main-branch';
 import { upstreamRefresh } from './upstream-refresh';
 
 /** The first that holds gives the reason. */
-const gates: Gate[] = [jobPause, upstreamRefresh, dependency];
+const gates: Gate[] = [jobPause, upstreamRefresh, dependency, mainBranch];
 
 /** `known` spares the loading, where the answer only nominates. */
 export async function holdOf(

@@ -19,6 +19,7 @@ import { observeSystem } from './metrics';
 import { openApiRoute } from './openapi/route';
 import { ProjectionsController } from './projections/controller';
 import { RepositoriesController } from './repositories/controller';
+import { HealthController } from './repositories/health-controller';
 import { VariablesController } from './repositories/variables-controller';
 import { PausesController } from './scheduling/pauses-controller';
 import { SchedulesController } from './schedules/controller';
@@ -35,6 +36,7 @@ const controllers = [
   UsersController,
   RepositoriesController,
   VariablesController,
+  HealthController,
   JobsController,
   JobOutputController,
   JobActionsController,

@@ -1,6 +1,7 @@
 import { describeRepository, repositories, settingsOf } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
 import { accessTo } from '@syrus/service-kit';
+import { reportBaseUnread, watchBaseBranch } from './base-branch/watch';
 import { followJob, jobsToFollow } from './follow-job';
 import { takeInIssue } from './intake';
 import { type Poll, pollerCause } from './poll';
@@ -14,7 +15,10 @@ export async function pollRepository(
   repositoryId: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const poll = await look(ports, repositoryId);
+  const poll = await look(ports, repositoryId).catch(async (error: unknown) => {
+    await reportBaseUnread(ports, repositoryId, error);
+    throw error;
+  });
   if (!poll) return;
   const tasks = [
     ...(await jobsToFollow(poll)).map((job) => () => followJob(poll, job)),
@@ -33,6 +37,9 @@ export async function pollRepository(
       if (++failuresInARow >= maxFailuresInARow) break;
     }
   }
+  // After the Jobs, so that a repair which was seen to merge is in the head that is read.
+  signal.throwIfAborted();
+  await watchBaseBranch(poll);
   if (failures.length > 0) throw failures[0];
 }
 

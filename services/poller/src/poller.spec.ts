@@ -30,7 +30,7 @@ describe('a labelled issue', () => {
     await scene.poll();
     expect(await scene.wholeLog()).toEqual(log);
     expect(scene.github.requests.slice(length).map(({ status }) => status)).toEqual([
-      304, 304, 304,
+      304, 304, 304, 304, 304, 304,
     ]);
   });
 

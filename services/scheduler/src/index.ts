@@ -3,6 +3,7 @@ import { subjects } from '@syrus/contracts';
 import type { ServicePorts } from '@syrus/projections';
 import { type RunningService, startConsumer, Sweep } from '@syrus/service-kit';
 import { Admission } from './admission';
+import { BaseHealthController } from './base-health-controller';
 import { SchedulerController } from './controller';
 import { IntentReactor } from './intent-reactor';
 import { JobReactor } from './job-reactor';
@@ -16,7 +17,9 @@ import { Timers } from './timers';
 const timerSweepMs = 1000;
 const unblockingIntervalMs = 60 * 60_000;
 
-@Module({ controllers: [SchedulerController, RepairsController, RetriesController] })
+@Module({
+  controllers: [SchedulerController, RepairsController, RetriesController, BaseHealthController],
+})
 class SchedulerModule {}
 
 export async function startScheduler(ports: ServicePorts): Promise<RunningService> {

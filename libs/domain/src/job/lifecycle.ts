@@ -12,8 +12,9 @@ import { nextAttempt, withdrawal, workRequest } from './work-events';
 
 export type NewJob = Omit<JobOpened, 'branch'>;
 
-function sourceOf({ issue, schedule }: NewJob): string {
+function sourceOf({ issue, schedule, repairsBaseSha }: NewJob): string {
   if (issue) return `issue-${issue.number}`;
+  if (repairsBaseSha) return 'base-repair';
   return schedule ? `scheduled-${schedule}` : 'direct';
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ForgeSettings } from '../settings';
 import { apiRoot, graphqlUrl, nextPageUrl } from './addresses';
-import { foreignOrigin, GitHubRefusal, unavailable } from './failures';
+import { foreignOrigin, GitHubRefusal, refusedWith, unavailable } from './failures';
 import { PageCache, sha256 } from './page-cache';
 import type { Page } from './page-cache';
 import { Throttle } from './throttle';
@@ -13,6 +13,7 @@ type Query = Record<string, string>;
 const pageSize = 100;
 const maxPages = 1000;
 const maxRedirects = 5;
+const exclusionMemoryMs = 5 * 60_000;
 const redirectStatuses = [301, 302, 307, 308];
 
 const graphqlReply = z.object({
@@ -32,7 +33,7 @@ export class GitHubClient {
   constructor(
     private readonly apiUrl: string,
     token: string,
-    settings: ForgeSettings,
+    private readonly settings: ForgeSettings,
   ) {
     this.credentialKey = `forge:${sha256(`${apiUrl}\n${token}`)}`;
     this.transport = new Transport(token, settings.requestTimeoutMs);
@@ -53,9 +54,19 @@ export class GitHubClient {
     return { data: parse(reply.data, schema), headers: reply.headers };
   }
 
-  async list<Item extends { id: number }>(
+  list<Item extends { id: number }>(
     path: string,
     schema: z.ZodType<Item>,
+    query: Query = {},
+  ): Promise<Item[]> {
+    return this.listWithin(path, z.array(schema), (items) => items, query);
+  }
+
+  /** For pages that wrap their items in an object. */
+  async listWithin<Data, Item extends { id: number }>(
+    path: string,
+    schema: z.ZodType<Data>,
+    itemsOf: (data: Data) => Item[],
     query: Query = {},
   ): Promise<Item[]> {
     // By id, because an item comes twice when the list shifts between two pages.
@@ -67,11 +78,25 @@ export class GitHubClient {
         throw unavailable(`GitHub's list at ${path} did not end after ${visited.size} pages.`);
       }
       visited.add(url);
-      const page: Page<Item[]> = await this.readPage(url, z.array(schema));
-      for (const item of page.data) items.set(item.id, item);
+      const page: Page<Data> = await this.readPage(url, schema);
+      for (const item of itemsOf(page.data)) items.set(item.id, item);
       url = page.next;
     }
     return [...items.values()];
+  }
+
+  /** `undefined` if the token's permissions exclude it. Asking costs quota, so that is remembered. */
+  async ifPermitted<Data>(topic: string, read: () => Promise<Data>): Promise<Data | undefined> {
+    const { keys } = this.settings;
+    const key = `${this.credentialKey}:excluded:${topic}`;
+    if (await keys.get(key)) return undefined;
+    try {
+      return await read();
+    } catch (error) {
+      if (!refusedWith(error, 403) || !error.detail.includes('not accessible by')) throw error;
+      await keys.set(key, 'yes', exclusionMemoryMs);
+      return undefined;
+    }
   }
 
   async post<Data>(path: string, body: object, schema: z.ZodType<Data>): Promise<Data> {

@@ -19,6 +19,7 @@ describeForgeContract('GitHub', async () => {
     comment: (number, login, body) => void remote.issue(number).comment(login, body),
     commit,
     changePullRequest: (number, change) => void remote.pullRequest(number)[change]('maintainer'),
+    reportCheck: (sha, name, state) => remote.reportCheck(sha, { name, state }),
     stop,
   };
 });

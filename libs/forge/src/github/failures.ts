@@ -63,6 +63,14 @@ export function rateLimited(untilMs: number): ProblemError {
   });
 }
 
+export function checksForbidden(fullName: string): ProblemError {
+  return new ProblemError({
+    code: 'forge_forbidden',
+    message: `The token may not read the checks of ${fullName}.`,
+    fix: 'Give it read access to Actions and Commit statuses, or use a classic token.',
+  });
+}
+
 export function malformedToken(): ProblemError {
   return new ProblemError({
     code: 'forge_unauthorized',

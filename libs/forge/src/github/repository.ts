@@ -1,5 +1,6 @@
-import type { Comment, ForgeRepository, Issue, IssueEvent, Permission } from '../ports';
+import type { Check, Comment, ForgeRepository, Issue, IssueEvent, Permission } from '../ports';
 import type { PullRequest, RepositoryForge, WantedPullRequest } from '../ports';
+import { readBranchHead, readChecks } from './checks';
 import type { GitHubClient } from './client';
 import { ensureComment, listComments } from './comments';
 import { issueTextAt } from './issue-history';
@@ -61,6 +62,14 @@ export class GitHubRepository implements RepositoryForge {
 
   markedPullRequests(headBranch: string, marker: string): Promise<PullRequest[]> {
     return markedPullRequests(this.scope, headBranch, marker);
+  }
+
+  branchHead(branch: string): Promise<string> {
+    return readBranchHead(this.scope, branch);
+  }
+
+  checks(commitSha: string): Promise<Check[]> {
+    return readChecks(this.scope, commitSha);
   }
 
   ensurePullRequest(wanted: WantedPullRequest): Promise<PullRequest> {

@@ -27,7 +27,30 @@ export interface RepositoryRecord {
   roles: Map<AccountRecord, Role>;
   /** Issues and pull requests, which share their numbers. */
   issues: IssueRecord[];
+  /** Oldest first, and only the latest attempt at each. */
+  checks: CheckRecord[];
   git: BareRepository;
+}
+
+export interface CheckRecord {
+  id: number;
+  sha: string;
+  /** A run shows both as a check run and as an Actions run. */
+  kind: 'run' | 'status';
+  suite: number;
+  name: string;
+  /** `error` is for statuses, and those after it for runs. */
+  state:
+    | 'pending'
+    | 'success'
+    | 'failure'
+    | 'error'
+    | 'cancelled'
+    | 'skipped'
+    | 'timed_out'
+    | 'action_required';
+  summary: string;
+  at: string;
 }
 
 export interface IssueRecord {

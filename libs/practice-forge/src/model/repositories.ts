@@ -17,6 +17,7 @@ export function addRepository(
     createdAt: world.clock.tick(),
     roles: new Map(),
     issues: [],
+    checks: [],
     git: new BareRepository(join(world.directory, `${id}.git`), defaultBranch),
   };
   world.repositories.push(repository);

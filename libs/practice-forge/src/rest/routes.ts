@@ -1,5 +1,6 @@
 import type { Route } from '../http/call';
 import { apiRoute } from './api-call';
+import { checkRoutes } from './checks';
 import { collaboratorRoutes } from './collaborators';
 import { commentRoutes } from './comments';
 import { graphqlRoute } from './graphql';
@@ -17,6 +18,7 @@ const underRepository = [
   ...issueEventRoutes,
   ...commentRoutes,
   ...pullRoutes,
+  ...checkRoutes,
 ].flatMap(repositoryRoutes);
 
 /** Laid out like GitHub Enterprise Server, where the API shares a host with git and the pages. */

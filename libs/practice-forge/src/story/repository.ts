@@ -1,7 +1,7 @@
 import type { Files } from '../git/import-stream';
 import { addIssue, findIssue } from '../model/issues';
 import { currentPulls, findPull, openPull } from '../model/pulls';
-import type { RepositoryRecord, Role } from '../model/records';
+import type { CheckRecord, RepositoryRecord, Role } from '../model/records';
 import { addRepository, renameRepository } from '../model/repositories';
 import { fullNameOf } from '../model/world';
 import type { World } from '../model/world';
@@ -30,6 +30,9 @@ export interface FileChange {
   branch?: string;
   message?: string;
 }
+
+export type PracticeCheck = Pick<CheckRecord, 'name' | 'state'> &
+  Partial<Pick<CheckRecord, 'kind' | 'suite' | 'summary'>>;
 
 /** A private repository: an account sees it only as its owner, or once it is granted a role. */
 export class PracticeRepository {
@@ -89,6 +92,18 @@ export class PracticeRepository {
     const heads = this.record.git.branchHeads();
     const parent = heads.get(branch) ?? heads.get(this.defaultBranch);
     return this.record.git.commit({ branch, parent, files, message, login });
+  }
+
+  /** Replaces an earlier attempt at the same check of that branch's head or commit. */
+  reportCheck(revision: string, check: PracticeCheck): void {
+    const { name, state, kind = 'run', suite = 1, summary = '' } = check;
+    const sha = this.resolve(revision);
+    const others = this.record.checks.filter(
+      (other) =>
+        other.sha !== sha || other.kind !== kind || other.suite !== suite || other.name !== name,
+    );
+    const [id, at] = [this.world.nextId(), this.world.clock.tick()];
+    this.record.checks = [...others, { id, sha, kind, suite, name, state, summary, at }];
   }
 
   /** Also closes the branch's pull request. */

@@ -5,6 +5,7 @@ import { Ajv2020 } from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
 import { type Scene, startScene, startSceneWithJob } from '../api.fixture';
 import { startWork, withheld } from '../jobs/work.fixture';
+import { breakBase } from '../repositories/health.fixture';
 
 /** Fetched with no token, validated, and with its references resolved. */
 async function documentOf({ api }: Scene): Promise<any> {
@@ -48,6 +49,7 @@ it('has no route that answers without a token', async () => {
 it('describes what every route takes and returns', async () => {
   const scene = await startSceneWithJob();
   const hash = await scene.ports.blobs.put('+change\n');
+  await breakBase(scene);
   const work = await startWork(scene);
   await work.pass({
     diffBlob: hash,
@@ -86,6 +88,8 @@ it('describes what every route takes and returns', async () => {
       .map((route): [string] => [route]),
     ['POST /repositories', { name: 'maintainer/shop' }],
     ['POST /repositories/apply', { repositories: [{ name: 'maintainer/shop', settings: {} }] }],
+    [`PUT ${repository}/health/override`, { reason: 'Known' }],
+    [`DELETE ${repository}/health/override`],
     [`PATCH ${repository}`, { settings: { agent: 'codex' } }],
     [`PUT ${repository}/variables/{variable}`, { value: 'value' }],
     ['POST /jobs', { prompt: 'More' }],

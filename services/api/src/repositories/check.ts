@@ -38,7 +38,8 @@ export function judgeScopes(scopes: string[] | undefined): Omit<CheckView, 'name
       status: 'ok',
       message:
         'GitHub does not report the permissions of a fine-grained token. It needs write access ' +
-        'to contents, issues and pull requests, and to workflows if agents change them.',
+        'to contents, issues and pull requests, and to workflows if agents change them, and ' +
+        'read access to Actions and commit statuses.',
     };
   }
   if (!scopes.includes('repo') && !scopes.includes('public_repo')) {

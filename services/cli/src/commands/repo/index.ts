@@ -7,6 +7,7 @@ import { type JsonOption, oneLine, print, report, table } from '../../client/ter
 import { describeProblem } from '../../client/wording';
 import { registerRepoPause } from '../pause';
 import { registerEnv } from './env';
+import { registerHealth } from './health';
 
 export function registerRepo(program: Command): void {
   const repo = program.command('repo').description('register and configure repositories');
@@ -36,6 +37,7 @@ export function registerRepo(program: Command): void {
     .option('--json', 'print JSON')
     .action(apply);
   registerRepoPause(repo);
+  registerHealth(repo);
   registerEnv(repo);
 }
 

@@ -1,0 +1,61 @@
+import {
+  type BaseBranch,
+  baseBranches,
+  baseRepairJobId,
+  closeJob,
+  jobName,
+  jobs,
+  requestRepair,
+  settingsOf,
+  wantsRepair,
+} from '@syrus/domain';
+import { openNumberedJob } from '@syrus/service-kit';
+import { type Poll, pollerCause, reportToJob } from '../poll';
+import { type BaseChecks, repairPrompt, repairTitle } from './repair-prompt';
+
+/** The branch's stream grants the repair first, so that two pollers cannot each open one. */
+export async function repairIfWanted(
+  poll: Poll,
+  base: BaseBranch,
+  reading: BaseChecks,
+): Promise<void> {
+  const { streams, blobs } = poll.ports;
+  const { repositoryId } = poll.repository;
+  const { sha } = reading;
+  const lastJob = base.lastRepair && (await streams.find(jobs, base.lastRepair.jobId));
+  if (!wantsRepair(base, sha, lastJob)) return;
+  const jobId = baseRepairJobId(repositoryId, sha);
+  if (await streams.find(jobs, jobId)) return;
+
+  const request = { title: repairTitle(reading), bodyBlob: await blobs.put(repairPrompt(reading)) };
+  await streams.update(baseBranches, repositoryId, pollerCause(jobId), (current) =>
+    requestRepair(current, { sha, jobId, request }, lastJob),
+  );
+  await openRequestedRepair(poll);
+}
+
+/** Also finishes what a crash left between the request and its Job. */
+export async function openRequestedRepair({ ports, repository }: Poll): Promise<void> {
+  const { repositoryId, description } = repository;
+  const { lastRepair } = (await ports.streams.find(baseBranches, repositoryId)) ?? {};
+  if (!lastRepair) return;
+  const { jobId, sha, request } = lastRepair;
+  const { state, events } = await openNumberedJob(ports.streams, pollerCause(jobId), {
+    jobId,
+    repositoryId,
+    ownerId: settingsOf(repository).default_owner,
+    priority: 'high',
+    request,
+    repairsBaseSha: sha,
+  });
+  if (events.length === 0) return;
+  const branch = `${description.defaultBranch} of ${description.fullName}`;
+  ports.log.info({ correlationId: jobId }, `${jobName(state)} opened to repair ${branch}.`);
+}
+
+export async function cancelUnstartedRepair(poll: Poll, { lastRepair }: BaseBranch): Promise<void> {
+  if (!lastRepair) return;
+  await reportToJob(poll, lastRepair.jobId, (job) =>
+    job.everStarted ? [] : closeJob(job, 'cancelled'),
+  );
+}
