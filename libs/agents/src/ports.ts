@@ -9,7 +9,10 @@ export interface AgentProvider {
   secrets(): Promise<string[]>;
   /** A fingerprint of the account that its credential belongs to. It reveals no secret. */
   account(): Promise<string>;
-  /** Reports an agent's failure in the result. Rejects only if the enclosure is aborted. */
+  /**
+   * Reports an agent's failure in the result, and its abort as `worker_stopped`. Rejects only if
+   * the enclosure is aborted while no agent is running.
+   */
   run(request: AgentRequest): Promise<AgentResult>;
 }
 

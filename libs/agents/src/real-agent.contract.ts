@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { temporaryDirectory, tokensPerReply, until, type Turn } from '@syrus/testkit';
 import type { RealAgent } from './real-agent.fixture';
@@ -117,6 +117,13 @@ export function realAgentContract(agent: RealAgent): void {
       expect(bench.transcript).toContain('cannot be continued');
     });
 
+    it.concurrent('that the model refuses fails with no turn taken', async () => {
+      const { conversation } = await (await agent.bench([])).run();
+      const { problem, usage } = await (await agent.bench([{ fail: 400 }])).run({ conversation });
+
+      expect([problem?.code, usage.turns]).toEqual(['agent_failed', 0]);
+    });
+
     it.concurrent("goes on after a subscription's limit, whose reset is reported", async () => {
       const usageLimitUntil = new Date(Math.ceil(Date.now() / 1000 + 7200) * 1000);
       const turns = [{ shell: 'echo begun' }, { usageLimitUntil }];
@@ -162,7 +169,7 @@ export function realAgentContract(agent: RealAgent): void {
       });
       await until('the model is asked again', () => bench.model.requests.length === 2);
       cancellation.abort();
-      await running.catch(() => undefined);
+      await running;
 
       expect(usage).toEqual({ ...usageOf(1), ...cost });
     });
@@ -234,14 +241,26 @@ export function realAgentContract(agent: RealAgent): void {
       expect(problem?.message).toContain(words);
     });
 
-    it.concurrent('by cancellation, which rejects', async () => {
+    it.concurrent.each<[string, Turn]>([
+      ['a reply', { hang: true }],
+      ['a command', { shell: 'touch begun; sleep 90' }],
+    ])('by an abort in the middle of %s, and can go on from there', async (_, turn) => {
       const cancellation = new AbortController();
-      const bench = await agent.bench([{ hang: true }]);
+      const bench = await agent.bench([{ shell: 'echo earlier' }, turn]);
       const running = bench.run({ signal: cancellation.signal });
-      await until('the model is asked', () => bench.model.requests.length);
-      cancellation.abort(new Error('Cancelled.'));
+      await until('it is in that turn', () =>
+        'hang' in turn
+          ? bench.model.requests.length === 2
+          : existsSync(join(bench.workspace, 'begun')),
+      );
+      cancellation.abort();
+      const { problem, conversation, sessionId } = await running;
+      const there = await agent.bench([]);
+      const resumed = await there.run({ conversation });
 
-      await expect(running).rejects.toThrow('Cancelled.');
+      expect([problem?.code, resumed.problem]).toEqual(['worker_stopped', undefined]);
+      expect(resumed.sessionId).toBe(sessionId);
+      expect(JSON.stringify(there.lastRequest.body)).toContain('echo earlier');
     });
   });
 }

@@ -43,6 +43,7 @@ export * from './text';
 export * from './user';
 export * from './workflow/advance';
 export * from './workflow/conflicts';
+export * from './workflow/conversation';
 export * from './workflow/cost';
 export * from './workflow/engine';
 export * from './workflow/lifecycle';

@@ -98,12 +98,12 @@ it.each([
   expect(problem?.message).toContain(words);
 });
 
-it('rejects when it is cancelled', async () => {
+it('says so when it is cancelled', async () => {
   const cancellation = new AbortController();
   const bench = benchFor('echo begun; sleep 600');
   const running = bench.run({ signal: cancellation.signal });
   await until('it has begun', () => bench.transcript);
   cancellation.abort(new Error('Cancelled.'));
 
-  await expect(running).rejects.toThrow('Cancelled.');
+  expect((await running).problem?.code).toBe('worker_stopped');
 });

@@ -5,6 +5,8 @@ import type { AgentRequest } from '../ports';
 import { Tail } from './text';
 
 const killedStatus = 137;
+/** An ending rather than an error, so that the conversation is still read and handed back. */
+const aborted: Problem = { code: 'worker_stopped', message: 'The agent was stopped.' };
 
 export type TextSink = (text: string) => void | Promise<void>;
 
@@ -19,7 +21,7 @@ export interface Ending {
   code: number;
   /** The end of standard error. */
   stderr: string;
-  /** Set if we ended the program, for a time limit or a `Stop`. */
+  /** Set if we ended the program, for a time limit, an abort or a `Stop`. */
   problem?: Problem;
 }
 
@@ -42,8 +44,10 @@ export async function runProgram(request: AgentRequest, invocation: Invocation):
     });
     return { code: exit.code, stderr: stderr.text.trim(), problem: timeoutOf(exit, request) };
   } catch (error) {
-    if (!(error instanceof Stop)) throw error;
-    return { code: killedStatus, stderr: stderr.text.trim(), problem: error.problem };
+    const isAborted = request.enclosure.boundary.signal.aborted;
+    if (!(error instanceof Stop) && !isAborted) throw error;
+    const problem = error instanceof Stop ? error.problem : aborted;
+    return { code: killedStatus, stderr: stderr.text.trim(), problem };
   }
 }
 

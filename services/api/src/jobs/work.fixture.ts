@@ -22,10 +22,10 @@ import type { Scene } from '../api.fixture';
 const cause = { actor: 'service:test', correlationId: 'test' } as const;
 const claimant = { executorId: 'executor', bootId: 'boot' };
 
-/** Starts JOB-1's next work with the real deciders, and lets a test end its Runs one by one. */
-export async function startWork({ ports }: Scene) {
+/** Starts a Job's next work with the real deciders, and lets a test end its Runs one by one. */
+export async function startWork({ ports }: Scene, number = 1) {
   const { streams, readModels } = ports;
-  const job = (await readModels.jobs.numbered(1))!;
+  const job = (await readModels.jobs.numbered(number))!;
   const { intentId, trigger } = job.work[0];
   const order = orderFor(job, job.work[0]);
   await streams.execute(intents, intentId, cause, (none) => recordIntent(none, intentId, order));

@@ -10,6 +10,7 @@ import {
   unpause,
 } from '@syrus/domain';
 import { claimant } from '@syrus/domain/testing';
+import { confirmRetries, planRetries } from '@syrus/projections';
 import { Reconciler } from '@syrus/reconciler';
 import { type Advert, advertiseExecutor } from '@syrus/service-kit';
 import { graceMs, startScene } from './reconciling.fixture';
@@ -79,6 +80,18 @@ describe('a Workflow with no first Run', () => {
     expect(await scene.isAtWork('a')).toBe(false);
     await scene.expectOneRepair({ check: 'unstarted-workflow', repair, remedy: reconcile });
     expect(runsOf(await scene.workflowOf('a'))).toMatchObject([{ state: 'queued' }]);
+  });
+
+  it('repeats a failed Step whose request was lost, and does not take it for ended', async () => {
+    const scene = await startScene();
+    await scene.open('a');
+    await scene.fail('a', 'push_refused');
+    const request = { mode: 'failed_step', reason: undefined, by: 'admin' } as const;
+    const plan = await planRetries(scene.ports, { ...request, jobIds: ['a'] });
+    const cause = { actor: 'user:admin', correlationId: 'a' } as const;
+    await scene.losing(['job.work_requested'], () => confirmRetries(scene.ports, plan, cause));
+    await scene.expectOneRepair({ problem: { code: 'start_missed' }, repair: 'sync_job' });
+    expect(runsOf(await scene.workflowOf('a'))).toMatchObject([{}, { state: 'queued' }]);
   });
 
   it('gets the Run of its next attempt', async () => {

@@ -1,8 +1,8 @@
 import type { AgentProvider, AgentResult } from '@syrus/agents';
 import { type Problem, ProblemError } from '@syrus/contracts';
-import { runsOf, shorten, stepKinds } from '@syrus/domain';
+import { conversationToContinue, shorten, stepKinds } from '@syrus/domain';
 import { openBridge } from '@syrus/mcp-bridge';
-import { blobText } from '@syrus/storage';
+import { BlobNotFound, blobText } from '@syrus/storage';
 import type { StepContext } from '../run/context';
 import { readyWorkspace } from '../workspace/preparation';
 import { saveWork } from '../workspace/save-work';
@@ -67,12 +67,14 @@ async function latestConversation(
   { host, run }: StepContext,
   provider: AgentProvider,
 ): Promise<string | undefined> {
-  const blob = runsOf(run.workflow)
-    .map(({ report }) => report.agent)
-    .findLast(
-      (agent) => agent?.provider === provider.name && agent.conversationBlob,
-    )?.conversationBlob;
-  return blob && blobText(host.ports.blobs, blob);
+  const blob = conversationToContinue(run.workflow, provider.name);
+  try {
+    return blob && (await blobText(host.ports.blobs, blob));
+  } catch (error) {
+    if (!(error instanceof BlobNotFound)) throw error;
+    await run.log.note('The stored conversation is gone. Starting anew.');
+    return undefined;
+  }
 }
 
 async function reportOf({ run }: StepContext, result: AgentResult): Promise<object> {
