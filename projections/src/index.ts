@@ -4,6 +4,7 @@ export * from './database/postgres';
 export * from './database/sqlite';
 export * from './findings/repairs';
 export { loadSituation } from './findings/situations';
+export * from './dependencies/parent-finder';
 export * from './gates';
 export * from './read-models';
 export * from './retries/launch';

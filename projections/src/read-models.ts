@@ -3,6 +3,7 @@ import type { Position } from '@syrus/event-store';
 import { nextHint, type Ports } from '@syrus/service-kit';
 import { type Cursor, fits, readCursor } from './cursor';
 import type { Connection, Reader } from './database/connection';
+import { DependencyQueries } from './dependencies/links';
 import { FindingQueries } from './findings/findings';
 import { SituationQueries } from './findings/situations';
 import { IntentQueries } from './intents/intents';
@@ -46,6 +47,7 @@ export class ReadModels {
   readonly repositories: RepositoryQueries;
   readonly schedules: ScheduleQueries;
   readonly jobs: JobQueries;
+  readonly dependencies: DependencyQueries;
   readonly intents: IntentQueries;
   readonly pools: PoolQueries;
   readonly findings: FindingQueries;
@@ -71,6 +73,7 @@ export class ReadModels {
     this.repositories = new RepositoryQueries(reader);
     this.schedules = new ScheduleQueries(reader);
     this.jobs = new JobQueries(reader);
+    this.dependencies = new DependencyQueries(reader);
     this.intents = new IntentQueries(reader);
     this.pools = new PoolQueries(reader);
     this.findings = new FindingQueries(reader);

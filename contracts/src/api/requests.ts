@@ -57,6 +57,8 @@ export class CreateJobRequest extends PromptRequest {
   @IsOptional() @IsString() repository?: string;
   @IsOptional() @Length(1, 256) title?: string;
   @IsOptional() @IsIn(priorities) priority?: Priority;
+  /** Each is `JOB-n`, `#12`, `OWNER/NAME#12` or an issue's URL. */
+  @IsOptional() @IsArray() @IsString({ each: true }) dependsOn?: string[];
   /** Repeating a request with the same id returns the same Job. */
   @IsOptional() @Length(1, 200) requestId?: string;
 }

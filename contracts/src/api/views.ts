@@ -13,6 +13,7 @@ import { Nested, NestedList, Nullable } from '../fields';
 import { priorities, type Priority } from '../hold';
 import { Problem } from '../problem';
 import { type Trigger, triggers } from '../template';
+import { DependencyView, StackView } from './dependencies';
 import { RetryView } from './retries';
 import { WaitView } from './scheduling';
 
@@ -77,6 +78,7 @@ export class WorkflowView {
   @IsIn(triggers) trigger!: Trigger;
   @IsIn(lifecycleStates) state!: LifecycleState;
   @IsISO8601() createdAt!: string;
+  @Nullable() @IsString() baseBranch!: string | null;
   @Nullable() @IsString() baseSha!: string | null;
   @Nullable() @Nested(() => Problem) problem!: Problem | null;
   /** Steps so far, then those that follow if all goes well. */
@@ -112,6 +114,9 @@ export class JobView extends JobSummaryView {
   @Nullable() @Nested(() => RetryView) retry!: RetryView | null;
   @IsString() branch!: string;
   @IsString() defaultBranch!: string;
+  @NestedList(() => DependencyView) dependencies!: DependencyView[];
+  /** The unmerged Job on whose branch this one is built. */
+  @Nullable() @Nested(() => StackView) stackedOn!: StackView | null;
   @IsString() cloneUrl!: string;
   @Nullable() @IsString() issueUrl!: string | null;
   /** The last commit that Syrus pushed. */

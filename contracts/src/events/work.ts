@@ -22,8 +22,6 @@ export class Checkpoint {
   @IsGitId() headSha!: string;
   /** Where the branch stood on the forge. Only what came after it is the Job's own to push. */
   @IsOptional() @IsGitId() builtOnSha?: string;
-  /** Where the parent's branch stood, if the work is stacked. What that holds is not the Job's. */
-  @IsOptional() @IsGitId() stackedOnSha?: string;
 }
 
 export class PriorityChanged {

@@ -1,5 +1,5 @@
 /** Our login may be the operator's own, so only this hidden text tells our posts from theirs. */
-export function marker(kind: 'pull-request' | 'no-changes', id: string): string {
+export function marker(kind: 'pull-request' | 'no-changes' | 'dependencies', id: string): string {
   return `<!-- syrus:${kind}:${id} -->`;
 }
 

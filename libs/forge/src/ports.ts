@@ -70,6 +70,9 @@ export interface Issue {
   title: string;
   body: string;
   open: boolean;
+  /** Issues and pull requests share their numbers. */
+  isPullRequest?: boolean;
+  closedAt?: string;
   labels: string[];
   author: Author;
   url: string;

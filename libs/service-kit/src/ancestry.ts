@@ -4,10 +4,10 @@ import type { Streams } from '@syrus/event-store';
 /** From the streams, so that of two Jobs that close a cycle at once, the later sees the earlier. */
 export async function ancestryOf(
   streams: Streams,
-  job: Pick<Job, 'dependencies'>,
+  job: Pick<Job, 'dependencies' | 'stackedOn'>,
 ): Promise<Ancestry> {
   const ancestry = new Map<string, Job>();
-  const ids = new Set(parentIdsOf(job));
+  const ids = new Set([parentIdsOf(job), job.stackedOn ?? []].flat());
   for (const id of ids) {
     const ancestor = await streams.find(jobs, id);
     if (!ancestor) continue;

@@ -1,6 +1,7 @@
 import { hasOpenPullRequest, isOpen, type Job, jobs } from '@syrus/domain';
 import { Column, Entity, type FindOptionsWhere, In, Index, LessThan } from 'typeorm';
 import type { Reader } from '../database/connection';
+import { DependencyRow, dependencyRowsOf } from '../dependencies/links';
 import { inSlices, type Projection, stateOf, StateRow, Text } from '../projection';
 
 @Entity('read_jobs')
@@ -26,6 +27,7 @@ export class JobRow extends StateRow {
 export const jobProjection: Projection<Job, JobRow> = {
   decider: jobs,
   table: JobRow,
+  derived: [{ table: DependencyRow, rowsOf: dependencyRowsOf }],
   columnsOf: (job) => ({
     number: job.number,
     repositoryId: job.repositoryId,

@@ -92,6 +92,9 @@ const tables = (): Table[] => [
       read_intents_due: ['dueAt'],
     },
   ),
+  table('read_dependencies', [id, column('jobId'), column('parentId')], {
+    read_dependencies_by_parent: ['parentId'],
+  }),
   table('read_pools', [...state, column('inUse', 'boolean')]),
   table(
     'read_findings',

@@ -1,6 +1,7 @@
 import type { IssueActivation } from '@syrus/contracts';
 import {
   activateIssue,
+  activateWithDependencies,
   isNewActivation,
   issueJobId,
   type Job,
@@ -8,11 +9,13 @@ import {
   jobs,
   observeIssue,
   readmitIssue,
+  Refusal,
   settingsOf,
 } from '@syrus/domain';
 import type { Issue } from '@syrus/forge';
 import { openNumberedJob } from '@syrus/service-kit';
 import { isAuthorised, latestLabelling, requestOf } from './activation';
+import { dependenciesOf, tellOfRefusal } from './dependencies';
 import { statusOf } from './labels';
 import { type Poll, pollerCause, reportToJob } from './poll';
 
@@ -75,11 +78,20 @@ async function activate(
   const status = statusOf(issue, poll.triggerLabel);
   if (!issue || !status.open || !status.labelled) return;
   const request = await requestOf(poll, issue, activation);
+  // A reopening lets no new text in, and so leaves the dependencies as an operator has set them.
+  const isSameLabelling =
+    job?.issue?.activation.labelledAt === activation.labelledAt &&
+    job.request.bodyBlob === request.bodyBlob;
+  const keepsDependencies = isSameLabelling || job?.closureReason === 'pr_merged';
+  const dependencies = keepsDependencies ? undefined : await dependenciesOf(poll, issue, request);
+  if (dependencies instanceof Refusal) return tellOfRefusal(poll, issue, activation, dependencies);
 
   if (job) {
     await reportToJob(poll, job.jobId, (current) => observeIssue(current, status));
     await reportToJob(poll, job.jobId, (current) =>
-      activateIssue(current, { activation, request }),
+      dependencies
+        ? activateWithDependencies(current, { activation, request }, dependencies)
+        : activateIssue(current, { activation, request }),
     );
     return;
   }
@@ -91,6 +103,7 @@ async function activate(
     repositoryId,
     ownerId: labeller?.id ?? settingsOf(repository).default_owner,
     request,
+    dependencies,
     issue: { number: issue.number, url: issue.url, author: issue.author.login, status, activation },
   });
   if (events.length === 0) return;

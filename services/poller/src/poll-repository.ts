@@ -1,7 +1,8 @@
 import { describeRepository, repositories, settingsOf } from '@syrus/domain';
-import type { ServicePorts } from '@syrus/projections';
+import { ParentFinder, type ServicePorts } from '@syrus/projections';
 import { accessTo } from '@syrus/service-kit';
 import { reportBaseUnread, watchBaseBranch } from './base-branch/watch';
+import { followDependencies } from './dependencies';
 import { followJob, jobsToFollow } from './follow-job';
 import { takeInIssue } from './intake';
 import { type Poll, pollerCause } from './poll';
@@ -20,9 +21,12 @@ export async function pollRepository(
     throw error;
   });
   if (!poll) return;
+  const followed = await jobsToFollow(poll);
+  const dependents = followed.filter(({ dependencies }) => dependencies?.length);
   const tasks = [
-    ...(await jobsToFollow(poll)).map((job) => () => followJob(poll, job)),
+    ...followed.map((job) => () => followJob(poll, job)),
     ...[...poll.labelledIssues.values()].map((issue) => () => takeInIssue(poll, issue)),
+    ...dependents.map((job) => () => followDependencies(poll, job)),
   ];
 
   const failures: unknown[] = [];
@@ -59,7 +63,8 @@ async function look(ports: ServicePorts, repositoryId: string): Promise<Poll | u
   const triggerLabel = settingsOf(repository).trigger_label;
   const labelledIssues = byNumber(await forge.labelledIssues(triggerLabel));
   const openPullRequests = byNumber(await forge.openPullRequests());
-  return { ports, repository, forge, triggerLabel, labelledIssues, openPullRequests };
+  const parents = new ParentFinder(ports, repository);
+  return { ports, repository, forge, parents, triggerLabel, labelledIssues, openPullRequests };
 }
 
 function byNumber<Item extends { number: number }>(items: Item[]): Map<number, Item> {

@@ -1,7 +1,7 @@
 import type { Cause, JobEvent } from '@syrus/contracts';
 import { type Decision, type Job, jobName, jobs, type Repository } from '@syrus/domain';
 import type { Issue, PullRequest, RepositoryForge } from '@syrus/forge';
-import type { ServicePorts } from '@syrus/projections';
+import type { ParentFinder, ServicePorts } from '@syrus/projections';
 import { serviceCause } from '@syrus/service-kit';
 
 /** One look at a repository. The lists can lag, so a change that they suggest is read again. */
@@ -9,6 +9,7 @@ export interface Poll {
   ports: ServicePorts;
   repository: Repository;
   forge: RepositoryForge;
+  parents: ParentFinder;
   triggerLabel: string;
   labelledIssues: Map<number, Issue>;
   openPullRequests: Map<number, PullRequest>;

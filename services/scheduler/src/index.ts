@@ -5,6 +5,8 @@ import { type RunningService, startConsumer, Sweep } from '@syrus/service-kit';
 import { Admission } from './admission';
 import { BaseHealthController } from './base-health-controller';
 import { SchedulerController } from './controller';
+import { DependencyController } from './dependency-controller';
+import { Dependents } from './dependents';
 import { IntentReactor } from './intent-reactor';
 import { JobReactor } from './job-reactor';
 import { serviceName } from './name';
@@ -18,7 +20,13 @@ const timerSweepMs = 1000;
 const unblockingIntervalMs = 60 * 60_000;
 
 @Module({
-  controllers: [SchedulerController, RepairsController, RetriesController, BaseHealthController],
+  controllers: [
+    SchedulerController,
+    DependencyController,
+    RepairsController,
+    RetriesController,
+    BaseHealthController,
+  ],
 })
 class SchedulerModule {}
 
@@ -49,6 +57,7 @@ export async function startScheduler(ports: ServicePorts): Promise<RunningServic
   const providers = [
     { provide: Admission, useValue: admission },
     { provide: JobReactor, useValue: new JobReactor(ports, intents) },
+    { provide: Dependents, useValue: new Dependents(ports) },
     { provide: IntentReactor, useValue: intents },
     { provide: retryPortsToken, useValue: ports },
     { provide: Rounds, useValue: rounds },

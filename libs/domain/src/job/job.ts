@@ -2,6 +2,7 @@ import type {
   Checkpoint,
   ClosureReason,
   CommentVersion,
+  Dependency,
   JobEvent,
   JobOpened,
   JobPullRequest,
@@ -51,6 +52,8 @@ export interface Job extends JobOpened {
   /** The id of the Job on whose branch the pushed commit is built. */
   stackedOn?: string;
   pullRequest?: JobPullRequest;
+  /** Of the Jobs that it depends on, or once did. */
+  everParentIds?: string[];
   earlierPullNumbers: number[];
   earlierActivationIds: string[];
   acceptedComments: CommentVersion[];
@@ -63,6 +66,7 @@ export const jobs: Decider<Job, JobEvent> = {
     if (event.type === 'job.opened') {
       return {
         ...event.data,
+        everParentIds: withParentIds([], event.data.dependencies),
         createdAt: event.time,
         movedAt: event.time,
         work: [],
@@ -88,12 +92,12 @@ export const jobs: Decider<Job, JobEvent> = {
       case 'job.comment_accepted':
         return { ...job, acceptedComments: [...job.acceptedComments, event.data] };
       case 'job.dependencies_changed':
-        return { ...job, dependencies: event.data.dependencies };
+        return withDependencies(job, event.data.dependencies);
       case 'job.dependency_observed': {
         const dependencies = job.dependencies?.map((known) =>
           isSameIssue(known.issue, event.data.issue) ? event.data : known,
         );
-        return { ...job, dependencies };
+        return withDependencies(job, dependencies);
       }
       case 'job.owner_changed':
         return { ...job, ownerId: event.data.ownerId };
@@ -152,6 +156,14 @@ export const jobs: Decider<Job, JobEvent> = {
 
 function withRetryId(job: Job, { retryId }: { retryId: string }): Job {
   return job.retryIds.includes(retryId) ? job : { ...job, retryIds: [...job.retryIds, retryId] };
+}
+
+function withParentIds(known: string[] = [], dependencies: Dependency[] = []): string[] {
+  return [...new Set([...known, ...dependencies.flatMap(({ jobId }) => jobId ?? [])])];
+}
+
+function withDependencies(job: Job, dependencies: Dependency[] | undefined): Job {
+  return { ...job, dependencies, everParentIds: withParentIds(job.everParentIds, dependencies) };
 }
 
 function markWork(job: Job, intentId: string, change: Partial<PendingWork>): Job {

@@ -1,4 +1,5 @@
 import type {
+  Dependency,
   IssueActivation,
   IssueStatus,
   JobEvent,
@@ -6,6 +7,7 @@ import type {
   JobPullRequest,
 } from '@syrus/contracts';
 import type { Decision } from '../decider';
+import { setDependencies } from './dependencies';
 import { hasOpenPullRequest, isOpen, type Job, wantedWork } from './job';
 import { closeJob, reopenJob } from './lifecycle';
 import { attemptUnderWay } from './work';
@@ -56,6 +58,18 @@ export function activateIssue(job: Job, activated: JobIssueActivated): Decision<
   }
   const reopening = reopenJob(job, 'issue');
   return Array.isArray(reopening) ? [recorded, ...reopening] : reopening;
+}
+
+/** In one append, so that the work which it asks for cannot start without them. */
+export function activateWithDependencies(
+  job: Job,
+  activated: JobIssueActivated,
+  dependencies: Dependency[],
+): Decision<JobEvent> {
+  const activating = activateIssue(job, activated);
+  if (!Array.isArray(activating) || activating.length === 0) return activating;
+  const setting = setDependencies(job, dependencies);
+  return Array.isArray(setting) ? [...setting, ...activating] : setting;
 }
 
 export function notePush(job: Job, headSha: string, stackedOn?: string): JobEvent[] {

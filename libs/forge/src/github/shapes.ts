@@ -34,6 +34,7 @@ export const issueShape = z.object({
   title: z.string(),
   state: z.string(),
   labels: z.array(z.object({ name: z.string() })),
+  closed_at: z.string().nullish(),
   repository_url: z.string(),
   pull_request: z.object({}).nullish(),
 });
@@ -81,6 +82,8 @@ export function toIssue(issue: z.infer<typeof issueShape>): Issue {
     title: issue.title,
     body: issue.body ?? '',
     open: issue.state === 'open',
+    isPullRequest: issue.pull_request ? true : undefined,
+    closedAt: issue.closed_at ?? undefined,
     labels: issue.labels.map(({ name }) => name),
     author: toAuthor(issue.user),
     url: issue.html_url,

@@ -1,7 +1,8 @@
-import { Body, Controller, Inject, Param, Post, Put } from '@nestjs/common';
+import { Body, Controller, Inject, Param, Patch, Post, Put } from '@nestjs/common';
 import {
   AcceptCommentsRequest,
   AssignJobRequest,
+  ChangeDependenciesRequest,
   JobView,
   PriorityRequest,
   PromptRequest,
@@ -14,6 +15,7 @@ import { portsToken } from '../http/ports-token';
 import { Operation } from '../openapi/operation';
 import { requireUser } from '../users/accounts';
 import { JobCommands } from './commands';
+import { DependencyRequests } from './dependencies';
 import { historyOfJob, jobNamed } from './lookup';
 import { jobView } from './view';
 
@@ -100,6 +102,24 @@ export class JobActionsController {
     await new JobCommands(this.ports, userId).change(await jobNamed(this.ports, name), (job) =>
       prioritiseJob(job, priority),
     );
+    return this.view(name);
+  }
+
+  @Patch('dependencies')
+  @Operation({
+    summary: "Change the Job's dependencies",
+    body: ChangeDependenciesRequest,
+    returns: JobView,
+  })
+  async changeDependencies(
+    @Caller() userId: string,
+    @Param('job') name: string,
+    @Body(shaped(ChangeDependenciesRequest)) request: ChangeDependenciesRequest,
+  ): Promise<JobView> {
+    const commands = new JobCommands(this.ports, userId);
+    const job = await commands.workable(name);
+    const requests = await DependencyRequests.in(this.ports, job.repositoryId);
+    await commands.change(job, await requests.change(job, request));
     return this.view(name);
   }
 

@@ -14,6 +14,7 @@ import type { ServicePorts } from '@syrus/projections';
 import { openNumberedJob } from '@syrus/service-kit';
 import { notRegistered, onlyRepository, repositoryNamed } from '../repositories/lookup';
 import { userCause } from '../users/accounts';
+import { DependencyRequests } from './dependencies';
 import { jobNamed } from './lookup';
 import { storeRequest } from './request';
 import { type JobHistory, withheldComments } from './view';
@@ -30,12 +31,16 @@ export class JobCommands {
     const { repositoryId } = request.repository
       ? await repositoryNamed(ports, request.repository)
       : await onlyRepository(ports);
+    const requests = await DependencyRequests.in(ports, repositoryId);
+    const dependencies = await requests.resolve(request.dependsOn ?? []);
+
     const jobId = directJobId(repositoryId, request.requestId ?? randomUUID());
     const { state, position } = await openNumberedJob(ports.streams, userCause(userId, jobId), {
       jobId,
       repositoryId,
       ownerId: userId,
       priority: request.priority ?? undefined,
+      dependencies,
       request: await storeRequest(ports, request),
     });
     await ports.readModels.reach(position);

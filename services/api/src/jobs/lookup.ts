@@ -12,8 +12,9 @@ import {
   theInstance,
 } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
-import { liveExecutors } from '@syrus/service-kit';
+import { ancestryOf, liveExecutors } from '@syrus/service-kit';
 import { notRegistered } from '../repositories/lookup';
+import { stackedOnId } from './dependency-view';
 import { jobSummaryView, type JobHistory } from './view';
 
 const defaultPageSize = 100;
@@ -36,8 +37,17 @@ export async function historyOfJob(ports: ServicePorts, name: string): Promise<J
   const job = await jobNamed(ports, name);
   const [surroundings] = (await surroundingsOf(ports, [job])) as [Surroundings];
   const workflows = await ports.readModels.workflows.ofJob(job.jobId);
+  const ancestry = await ancestryOf(ports.streams, {
+    ...job,
+    stackedOn: stackedOnId({ job, workflows }),
+  });
   const isUnclaimed = workflows.flatMap(runsOf).at(-1)?.state === 'queued';
-  return { ...surroundings, workflows, executors: isUnclaimed ? await liveExecutors(ports) : [] };
+  return {
+    ...surroundings,
+    workflows,
+    ancestry,
+    executors: isUnclaimed ? await liveExecutors(ports) : [],
+  };
 }
 
 /** Newest first. */

@@ -8,6 +8,7 @@ import type {
   WorkflowView,
 } from '@syrus/contracts';
 import {
+  type Ancestry,
   costOf,
   historyOf,
   isAccepted,
@@ -26,6 +27,7 @@ import {
   type Workflow,
 } from '@syrus/domain';
 import { type Advert, whyNoExecutor } from '@syrus/service-kit';
+import { dependencyViews } from './dependency-view';
 import { fullWaitOf } from './why';
 
 export interface JobHistory extends Surroundings {
@@ -33,6 +35,7 @@ export interface JobHistory extends Surroundings {
   workflows: Workflow[];
   /** The live ones, if it has a Run that none has claimed. */
   executors: Advert[];
+  ancestry: Ancestry;
 }
 
 export function jobSummaryView(surroundings: Surroundings): JobSummaryView {
@@ -77,6 +80,7 @@ export function jobView(history: JobHistory): JobView {
     retry: retryView(job),
     branch: job.branch,
     defaultBranch: repository.description.defaultBranch,
+    ...dependencyViews(history),
     cloneUrl: repository.description.cloneUrl,
     issueUrl: job.issue?.url ?? null,
     pushedSha: job.pushedSha ?? null,
@@ -119,6 +123,7 @@ function workflowView(workflow: Workflow): WorkflowView {
     trigger: workflow.order.trigger,
     state: workflow.state,
     createdAt: workflow.createdAt,
+    baseBranch: workflow.source?.baseBranch ?? null,
     baseSha: workflow.source?.baseSha ?? null,
     problem: workflow.ending?.problem ?? null,
     steps: [...begun, ...toCome],

@@ -103,6 +103,7 @@ it('describes what every route takes and returns', async () => {
       [`POST ${scope}/pause`, { note: 'Release day' }],
       [`POST ${scope}/unpause`],
     ]),
+    ['PATCH /jobs/{job}/dependencies', { add: ['JOB-2'] }],
     ['POST /jobs/{job}/cancel'],
     ['POST /jobs/{job}/reopen'],
     ['PUT /jobs/{job}/owner', { owner: 'admin' }],

@@ -24,11 +24,10 @@ export async function saveCheckpoint(
   source: WorkflowSource,
   headSha: string,
 ): Promise<Checkpoint> {
-  const { baseSha, publishedSha, stack } = source;
   const commitsBlob = await patiently(() =>
     blobs.put(mirror.exportCheckpoint(trunkOf(source).sha, headSha)),
   );
-  return { commitsBlob, headSha, builtOnSha: publishedSha, stackedOnSha: stack && baseSha };
+  return { commitsBlob, headSha, builtOnSha: source.publishedSha };
 }
 
 /** The Workflow's commits, as the mirror holds them. */

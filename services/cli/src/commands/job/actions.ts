@@ -16,7 +16,8 @@ export async function conclude(job: JobView, options: Options, message: string):
 }
 
 function hintFor({ id, busy, state, wait }: JobView): string {
-  if (wait?.reason === 'manual') return ` ${describeProblem(wait)}`;
+  if (wait?.reason === 'manual' || wait?.reason === 'dependency')
+    return ` ${describeProblem(wait)}`;
   return busy && state === 'open' ? ` Follow it with \`syrus job watch ${id}\`.` : '';
 }
 
@@ -26,12 +27,13 @@ function act(name: string, action: string, body?: object): Promise<JobView> {
 
 export async function create(
   words: string[],
-  options: Options & { repo?: string; title?: string; priority?: string },
+  options: Options & { repo?: string; title?: string; priority?: string; dependsOn?: string[] },
 ): Promise<void> {
   const job = await connect(process.env).post<JobView>('/jobs', {
     repository: options.repo === undefined ? undefined : repositoryName(options.repo),
     title: options.title,
     priority: options.priority?.trim().toLowerCase(),
+    dependsOn: options.dependsOn,
     prompt: await promptOf(words),
   });
   await conclude(job, options, `is created in ${job.repository}`);

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { withConfirmation } from '../../client/confirm';
 import { noteOption } from '../pause';
 import { accept, assign, cancel, create, pause, prioritise, reopen, run, unpause } from './actions';
+import { depend, referencesOption } from './dependencies';
 import { list } from './list';
 import { diff, log } from './output';
 import { retry } from './retry';
@@ -19,6 +20,7 @@ export function registerJob(program: Command): void {
     .option('--repo <repository>', 'OWNER/NAME; needed when several are registered')
     .option('--title <title>', "by default, the prompt's first line")
     .option('--priority <priority>', 'urgent, high, medium (the default) or low')
+    .addOption(referencesOption('--depends-on', 'what must come first'))
     .option('--watch', watchHelp)
     .action(create);
   command('list', 'list Jobs, oldest first')
@@ -62,6 +64,11 @@ export function registerJob(program: Command): void {
   command('priority <job> <priority>', 'urgent, high, medium or low; urgent work preempts').action(
     prioritise,
   );
+  command('depend <job> [dependency...]', 'replace or change what the Job depends on')
+    .addOption(referencesOption('--add', 'one more'))
+    .addOption(referencesOption('--drop', 'one fewer'))
+    .option('--none', 'drop them all')
+    .action(depend);
   command('cancel <job>', 'stop all work on the Job, and close it').action(cancel);
   command('reopen <job>', 'reopen a closed Job that was not merged')
     .option('--watch', watchHelp)

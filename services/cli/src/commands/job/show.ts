@@ -19,6 +19,7 @@ import {
   describeStep,
   describeWait,
 } from '../../client/wording';
+import { describeDependencies } from './dependencies';
 
 const stepWidth = 20;
 
@@ -49,6 +50,8 @@ function factsOf(job: JobView): string[][] {
     Repository: job.repository,
     Owner: job.owner,
     Branch: job.branch,
+    'Depends on': describeDependencies(job),
+    'Stacked on': job.stackedOn && `${job.stackedOn.branch} (${job.stackedOn.job})`,
     Issue: job.issueUrl,
     'Pull request': job.prUrl,
     Cost: job.costUsd === null ? 'unknown' : describeCost(job.costUsd),

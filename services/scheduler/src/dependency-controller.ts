@@ -1,0 +1,32 @@
+import { Controller, Inject } from '@nestjs/common';
+import { EventPattern } from '@nestjs/microservices';
+import type { EventType } from '@syrus/contracts';
+import type { StoredRecord } from '@syrus/event-store';
+import { answering } from '@syrus/service-kit';
+import { Dependents } from './dependents';
+import { serviceName } from './name';
+
+const On = (...types: EventType[]): MethodDecorator => EventPattern(types);
+
+@Controller()
+export class DependencyController {
+  constructor(@Inject(Dependents) private readonly dependents: Dependents) {}
+
+  @On('job.dependencies_changed', 'job.dependency_observed')
+  onDependencies(record: StoredRecord): Promise<void> {
+    const { id, cause } = answering(serviceName, record);
+    return this.dependents.reviewOwn(id, cause);
+  }
+
+  @On(
+    'job.opened',
+    'job.pull_request_changed',
+    'job.closed',
+    'job.reopened',
+    'job.dependencies_changed',
+  )
+  onParent(record: StoredRecord): Promise<void> {
+    const { id, cause } = answering(serviceName, record);
+    return this.dependents.reviewThoseOf(id, cause);
+  }
+}
