@@ -6,6 +6,9 @@ import { collectDefaultMetrics, Registry } from 'prom-client';
 import { httpUrl, type Settings } from './settings';
 import { observeGauge, promptly } from './telemetry/gauges';
 
+/** Longer than proxies and clients keep an idle connection, or closing it races with their reuse. */
+const keepAliveMs = 65_000;
+
 /** The process's one port. It answers probes from the first moment, also while no store does. */
 export class HttpServer {
   /** Rejects, with the reason, while this process should get no traffic. */
@@ -15,7 +18,7 @@ export class HttpServer {
   metrics = new Registry();
   url = '';
   private readonly processMetrics = new Registry();
-  private readonly server = createServer((request, response) => {
+  private readonly server = createServer({ keepAliveTimeout: keepAliveMs }, (request, response) => {
     const path = request.url?.split('?')[0];
     if (path === '/healthz') return sendJson(response, 200, { status: 'ok' });
     if (path === '/readyz') return void this.answerReadiness(response);
