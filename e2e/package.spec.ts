@@ -1,4 +1,13 @@
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { removeTemporaryDirectories, temporaryDirectory } from '@syrus/testkit';
@@ -28,6 +37,17 @@ async function prebuiltSqlite(): Promise<string> {
   return folder;
 }
 
+/** To build from a git URL, npm installs every development tool. These are most of their bulk. */
+function leaveCheckingToolsOutOfClone(): void {
+  const path = join(clone, 'package.json');
+  const manifest = JSON.parse(readFileSync(path, 'utf8'));
+  const checkingTool = /eslint|jest|kubernetes|openapi|prettier|swc|testcontainers|^nx$/;
+  for (const name of Object.keys(manifest.devDependencies)) {
+    if (checkingTool.test(name)) delete manifest.devDependencies[name];
+  }
+  writeFileSync(path, JSON.stringify(manifest));
+}
+
 beforeAll(async () => {
   // npm keeps the user's registry settings, but not what `npm test` says about this checkout.
   const ofThisRun = /^(npm_(package|lifecycle|command|config_local_prefix)|INIT_CWD|NODE_ENV)/;
@@ -44,6 +64,7 @@ beforeAll(async () => {
     if (path && existsSync(join(checkoutRoot, path)))
       cpSync(join(checkoutRoot, path), join(clone, path));
   }
+  leaveCheckingToolsOutOfClone();
   const git = (...args: string[]) => run(clone, 'git', args, { PATH: toolPath, HOME: clone });
   await git('init', '-q');
   await git('add', '-A');
@@ -56,40 +77,53 @@ beforeAll(async () => {
     '-qm',
     'All',
   );
+  linkDependenciesIntoClone();
 });
 
 afterAll(removeTemporaryDirectories);
 
-async function demoOfInstalled(source: string): Promise<string> {
-  const folder = temporaryDirectory();
-  writeFileSync(join(folder, 'package.json'), '{}');
-  await run(folder, 'npm', ['install', source]);
-  mkdirSync(join(folder, 'home'));
-  const env = { PATH: toolPath, HOME: join(folder, 'home') };
+/** `npm test` has just installed these by the same script, so the clone need not do it again. */
+function linkDependenciesIntoClone(): void {
+  const [ours, theirs] = [join(checkoutRoot, 'node_modules'), join(clone, 'node_modules')];
+  mkdirSync(theirs);
+  for (const name of readdirSync(ours)) {
+    // The links in @syrus are relative, so they lead to the clone's own packages.
+    if (name !== '@syrus') symlinkSync(join(ours, name), join(theirs, name));
+    else cpSync(join(ours, name), join(theirs, name), { recursive: true, verbatimSymlinks: true });
+  }
+}
+
+function demoInstalledIn(folder: string): Promise<string> {
+  const env = { PATH: toolPath, HOME: temporaryDirectory() };
   return run(folder, join(folder, 'node_modules/.bin/syrus'), ['demo', '--exit'], env);
 }
 
 it(
-  'installs, builds and runs the demo in a fresh clone, and from its tarball',
+  'builds and runs the demo in a fresh clone',
   async () => {
     const demo = await run(clone, 'npm', ['run', 'demo', '--', '--exit']);
     expect(demo).toMatch(/grade failed[^]*grade succeeded[^]*pull request is open/);
     const npx = { ...npmEnvironment, npm_config_cache: temporaryDirectory() };
     expect(await run(clone, 'npx', ['--offline', 'syrus', '--version'], npx)).toMatch(/^\d+\.\d+/);
-
-    const destination = temporaryDirectory();
-    const packed = await run(clone, 'npm', ['pack', '--silent', '--pack-destination', destination]);
-    expect(await demoOfInstalled(join(destination, packed.trim()))).toContain(
-      'pull request is open',
-    );
   },
   installTimeoutMs,
 );
 
 it(
-  'runs the demo when installed from a git URL',
+  'runs the demo when installed from a git URL, and from its tarball',
   async () => {
-    expect(await demoOfInstalled(`git+${pathToFileURL(clone)}`)).toContain('pull request is open');
+    const folder = temporaryDirectory();
+    writeFileSync(join(folder, 'package.json'), '{}');
+    await run(folder, 'npm', ['install', `git+${pathToFileURL(clone)}`]);
+    expect(await demoInstalledIn(folder)).toContain('pull request is open');
+
+    // Both have the same dependencies, which stay.
+    for (const name of ['.bin/syrus', 'syrus']) {
+      rmSync(join(folder, 'node_modules', name), { recursive: true });
+    }
+    const pack = ['pack', '--silent', '--pack-destination', folder];
+    await run(folder, 'npm', ['install', `syrus@file:${(await run(clone, 'npm', pack)).trim()}`]);
+    expect(await demoInstalledIn(folder)).toContain('pull request is open');
   },
   installTimeoutMs,
 );
