@@ -10,9 +10,11 @@ export async function until<Value>(
 ): Promise<Value> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
+    const probedAt = performance.now();
     const value = await probe();
     if (value) return value;
     if (Date.now() > deadline) throw new Error(`Timed out waiting until ${what}.`);
-    await delay(20);
+    // A costly probe rests longer, so that it leaves the processor to what it waits for.
+    await delay(Math.min(20 + 10 * (performance.now() - probedAt), 200));
   }
 }
