@@ -15,7 +15,7 @@ const readiness = (url: string, expected: RegExp) =>
 
 describeCluster('a cluster', () => {
   it('is alive but not ready until each store is there', async () => {
-    const scene = await setScene({ setUp: 'eventstoredb' });
+    const scene = await setScene({ setUp: 'eventstoredb', env: { SYRUS_TEST_AS_SHIPPED: '1' } });
     const { postgres, esdb, nats } = scene.cluster!;
     await Promise.all([postgres.stop(), esdb!.stop(), nats.stop()]);
     const program = scene.startService(`${allButExecutor},executor`);

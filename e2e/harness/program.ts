@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { delimiter, dirname, resolve } from 'node:path';
 import which from 'which';
+import { quickStart } from './quick-start';
 
 export const checkoutRoot = resolve(__dirname, '../..');
 export const syrusPath = resolve(checkoutRoot, 'dist/syrus.js');
@@ -58,5 +59,7 @@ export class Program {
 
 /** The built program. `npm test` builds it first. */
 export function startSyrus(args: string[], options: ProgramOptions): Program {
-  return new Program(process.execPath, [syrusPath, ...args], options);
+  const isAsShipped = options.env.SYRUS_TEST_AS_SHIPPED ?? process.env.SYRUS_TEST_AS_SHIPPED;
+  const program = args[0] === 'up' && !isAsShipped ? quickStart(syrusPath) : [syrusPath];
+  return new Program(process.execPath, [...program, ...args], options);
 }
