@@ -1,3 +1,4 @@
+const { availableParallelism } = require('node:os');
 const preset = require('./jest.preset.js');
 
 const { testTimeout, ...common } = preset;
@@ -28,7 +29,9 @@ const clusterProject = (setUp) => ({
 
 module.exports = {
   testTimeout,
-  maxWorkers: '100%',
+  // More than there are cores, since many tests wait for a lease, a deadline or the registry.
+  maxWorkers: availableParallelism() + 1,
+  testSequencer: '<rootDir>/scripts/slowest-first.js',
   reporters: ['default', '<rootDir>/scripts/totals-reporter.js'],
   projects: [
     {
