@@ -1,7 +1,9 @@
 export * from './api/base-health';
+export * from './api/budgets';
 export * from './api/dependencies';
 export * from './api/parked';
 export * from './api/projections';
+export * from './api/providers';
 export * from './api/requests';
 export * from './api/retries';
 export * from './api/scheduling';
@@ -9,6 +11,7 @@ export * from './api/schedules';
 export * from './api/views';
 export * from './clock';
 export * from './events/base-branch';
+export * from './events/budget';
 export * from './events/catalogue';
 export * from './events/dependency';
 export * from './events/envelope';

@@ -1,3 +1,4 @@
+export * from './budgets/allowances';
 export { Overtaken } from './cursor';
 export type { ReadModelDatabase } from './database/connection';
 export * from './database/postgres';
@@ -6,6 +7,7 @@ export * from './findings/repairs';
 export { loadSituation } from './findings/situations';
 export * from './dependencies/parent-finder';
 export * from './gates';
+export * from './providers/holds';
 export * from './read-models';
 export * from './retries/launch';
 export * from './retries/plan';

@@ -70,6 +70,34 @@ export function queriesContract(open: () => Promise<Instance>) {
     expect(await runs.queuedIn([], 2)).toEqual([]);
   });
 
+  it("adds up a Job's spend and a day's, and counts what is unknown", async () => {
+    const instance = await open();
+    for (const [workflowId, usage] of [
+      ['a', { costUsd: 0.1, inputTokens: 3e9, outputTokens: 1 }],
+      ['b', { costUsd: 0.2 }],
+      ['tomorrow', { inputTokens: 5, outputTokens: 5 }],
+    ] as const) {
+      const wanted = { workflowId, intentId: workflowId, order, template: templates.initial };
+      await instance.send(workflows, workflowId, (none) => createWorkflow(none, wanted));
+      await instance.claim(workflowId);
+      await instance.endRun(workflowId, undefined, { nextClaimant: claimant });
+      const agent = { provider: 'claude', promptBlob: 'a'.repeat(64), ...usage };
+      await instance.endRun(workflowId, 'agent_failed', { report: { agent } });
+      instance.clock.advance(12 * 3_600_000);
+    }
+    const { spend } = (await projected(instance)).ports.readModels;
+
+    expect(await spend.total({ repositoryId: 'app', day: '2030-01-01' })).toEqual({
+      usd: { known: 0.3, unknownRuns: 0 },
+      tokens: { known: 3e9 + 1, unknownRuns: 1 },
+    });
+    expect((await spend.total({ jobId: 'job' }, 'a-2')).usd).toEqual({
+      known: 0.2,
+      unknownRuns: 1,
+    });
+    expect((await spend.total({ jobId: 'other' })).usd).toEqual({ known: 0, unknownRuns: 0 });
+  });
+
   it('orders text by its bytes, in any locale', async () => {
     const instance = await open();
     for (const id of ['a_b', 'é', 'B', 'a-c', 'z', 'aa'])

@@ -1,6 +1,7 @@
 import { ProblemError, subjects } from '@syrus/contracts';
 import type { Position } from '@syrus/event-store';
 import { nextHint, type Ports } from '@syrus/service-kit';
+import { SpendQueries } from './budgets/spend';
 import { type Cursor, fits, readCursor } from './cursor';
 import type { Connection, Reader } from './database/connection';
 import { DependencyQueries } from './dependencies/links';
@@ -9,6 +10,7 @@ import { SituationQueries } from './findings/situations';
 import { IntentQueries } from './intents/intents';
 import { PoolQueries } from './intents/pools';
 import { JobQueries } from './jobs/jobs';
+import { ProviderAccountQueries } from './providers/accounts';
 import { RepositoryQueries } from './repositories/repositories';
 import { ScheduleQueries } from './schedules/schedules';
 import { Upkeep } from './upkeep';
@@ -52,6 +54,8 @@ export class ReadModels {
   readonly pools: PoolQueries;
   readonly findings: FindingQueries;
   readonly situations: SituationQueries;
+  readonly providerAccounts: ProviderAccountQueries;
+  readonly spend: SpendQueries;
   readonly workflows: WorkflowQueries;
   readonly runs: RunQueries;
   readonly upkeep: Upkeep;
@@ -78,6 +82,8 @@ export class ReadModels {
     this.pools = new PoolQueries(reader);
     this.findings = new FindingQueries(reader);
     this.situations = new SituationQueries(reader);
+    this.providerAccounts = new ProviderAccountQueries(reader);
+    this.spend = new SpendQueries(reader);
     this.workflows = new WorkflowQueries(reader);
     this.runs = new RunQueries(reader);
   }

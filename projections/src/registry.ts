@@ -3,6 +3,7 @@ import { intentProjection } from './intents/intents';
 import { poolProjection } from './intents/pools';
 import { jobProjection } from './jobs/jobs';
 import type { Projection, Table } from './projection';
+import { providerAccountProjection } from './providers/accounts';
 import { repositoryProjection } from './repositories/repositories';
 import { scheduleProjection } from './schedules/schedules';
 import { userProjection } from './users/users';
@@ -15,6 +16,7 @@ export const projections: Projection[] = [
   jobProjection,
   intentProjection,
   poolProjection,
+  providerAccountProjection,
   findingProjection,
   workflowProjection,
 ];

@@ -1,9 +1,11 @@
 import type { Shape } from '../fields';
 import { baseBranchEvents } from './base-branch';
 import { findingEvents } from './finding';
+import { budgetEvents } from './budget';
 import { intentEvents, poolEvents } from './intent';
 import { counterEvents, jobEvents } from './job';
 import { instanceEvents } from './pause';
+import { providerEvents } from './provider';
 import { repositoryEvents } from './repository';
 import { scheduleEvents } from './schedule';
 import { retryEvents } from './retry';
@@ -12,12 +14,14 @@ import { workflowEvents } from './workflow';
 
 export const eventShapes = {
   ...baseBranchEvents,
+  ...budgetEvents,
   ...counterEvents,
   ...findingEvents,
   ...instanceEvents,
   ...intentEvents,
   ...jobEvents,
   ...poolEvents,
+  ...providerEvents,
   ...repositoryEvents,
   ...scheduleEvents,
   ...retryEvents,
@@ -30,12 +34,14 @@ type EventsOf<Shapes extends Record<string, Shape>> = {
 }[keyof Shapes];
 
 export type BaseBranchEvent = EventsOf<typeof baseBranchEvents>;
+export type BudgetEvent = EventsOf<typeof budgetEvents>;
 export type CounterEvent = EventsOf<typeof counterEvents>;
 export type FindingEvent = EventsOf<typeof findingEvents>;
 export type InstanceEvent = EventsOf<typeof instanceEvents>;
 export type IntentEvent = EventsOf<typeof intentEvents>;
 export type JobEvent = EventsOf<typeof jobEvents>;
 export type PoolEvent = EventsOf<typeof poolEvents>;
+export type ProviderEvent = EventsOf<typeof providerEvents>;
 export type RepositoryEvent = EventsOf<typeof repositoryEvents>;
 export type ScheduleEvent = EventsOf<typeof scheduleEvents>;
 export type RetryEvent = EventsOf<typeof retryEvents>;

@@ -2,6 +2,7 @@ import {
   IsBoolean,
   IsIn,
   IsInt,
+  IsNumber,
   IsOptional,
   IsString,
   Length,
@@ -38,6 +39,13 @@ export class RepositorySettings {
   @IsOptional()
   @Matches(/^[^<>\s]{1,100}@[^<>\s]{1,100}$/, { message: '$property must be an email address' })
   commit_author_email?: string;
+
+  @IsOptional() @IsNumber() @Min(0.001) budget_run_usd?: number;
+  @IsOptional() @IsNumber() @Min(0.001) budget_job_usd?: number;
+  @IsOptional() @IsNumber() @Min(0.001) budget_day_usd?: number;
+  @IsOptional() @IsInt() @Min(1) budget_run_tokens?: number;
+  @IsOptional() @IsInt() @Min(1) budget_job_tokens?: number;
+  @IsOptional() @IsInt() @Min(1) budget_day_tokens?: number;
 }
 
 export class ForgeLocation {

@@ -1,6 +1,7 @@
 import { IsBoolean, IsIn, IsInt, IsNumber, IsOptional, IsString, MaxLength } from 'class-validator';
 import { IsBlob, IsGitId, Nested, NestedList } from '../fields';
 import { Problem } from '../problem';
+import { Ceiling } from './budget';
 import { CommentVersion } from './job';
 import { type Conclusion, conclusions } from './work';
 
@@ -75,9 +76,16 @@ export class AgentReport {
   @IsOptional() @IsNumber() costUsd?: number;
   @IsOptional() @IsInt() inputTokens?: number;
   @IsOptional() @IsInt() outputTokens?: number;
+  /** The figures are from mid-Run, and the agent may have spent more. */
+  @IsOptional() @IsBoolean() isPartial?: boolean;
   @IsBlob() promptBlob!: string;
   @IsOptional() @IsBlob() finalMessageBlob?: string;
   @IsOptional() @IsBlob() conversationBlob?: string;
+}
+
+/** So that spend is known while a Run lasts, and outlives a crash or a cancellation. */
+export class RunUsageReported extends RunEvent {
+  @Nested(() => AgentReport) agent!: AgentReport;
 }
 
 /** The graders with this fingerprint passed the Run's tree in this phase. */
@@ -99,6 +107,8 @@ export class RunReport {
   @IsOptional() @IsBlob() conflictsBlob?: string;
   @IsOptional() @IsBlob() outputHash?: string;
   @IsOptional() @Nested(() => AgentReport) agent?: AgentReport;
+  /** The one that stopped the Run. */
+  @IsOptional() @Nested(() => Ceiling) ceiling?: Ceiling;
   @IsOptional() @Nested(() => PassedGrade) passedGrade?: PassedGrade;
   @IsOptional() @NestedList(() => WithheldComment) withheldComments?: WithheldComment[];
   @IsOptional() @IsString({ each: true }) warnings?: string[];
@@ -117,5 +127,6 @@ export const runEvents = {
   'run.graded': RunGraded,
   'run.submitted': RunSubmitted,
   'run.effect_declared': RunEffectDeclared,
+  'run.usage_reported': RunUsageReported,
   'run.ended': RunEnded,
 };

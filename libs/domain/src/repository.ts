@@ -7,6 +7,8 @@ import {
   type RepositoryVariable,
   violations,
 } from '@syrus/contracts';
+import { parseAmount } from './budget/amounts';
+import { type BudgetKind, budgetKinds, settingOf } from './budget/ceilings';
 import { type Decider, type Decision, existing, Refusal } from './decider';
 import type { Pause } from './pause';
 import { recordable } from './text';
@@ -66,6 +68,7 @@ export const settingNames = [
   'model',
   'default_owner',
   'executor_labels',
+  ...budgetKinds.map(settingOf),
 ];
 
 export type EffectiveSettings = RepositorySettings &
@@ -112,6 +115,16 @@ function asMeant(name: string, value: unknown): unknown {
   return isNumeric ? Number(value) : String(value).trim();
 }
 
+function asCeiling(kind: BudgetKind, value: unknown): number | Refusal {
+  const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+  const wanted =
+    kind.unit === 'usd'
+      ? 'dollars, at least 0.001, such as 5 or 2.50'
+      : 'a whole number above 0, such as 500000, 500k or 1.5M';
+  const message = `${settingOf(kind)} must be ${wanted}. Leave it empty for no ceiling.`;
+  return parseAmount(text, kind.unit) ?? new Refusal('invalid', message);
+}
+
 /** `null` restores the default. */
 export function configureRepository(
   repository: Repository,
@@ -126,8 +139,10 @@ export function configureRepository(
     if (typeof value === 'string' && /\p{Cc}/u.test(value.trim())) {
       return new Refusal('invalid', `${name} must be one line, without control characters.`);
     }
+    const budget = budgetKinds.find((kind) => settingOf(kind) === name);
     if (value === null) delete settings[name];
-    else settings[name] = asMeant(name, value);
+    else settings[name] = budget ? asCeiling(budget, value) : asMeant(name, value);
+    if (settings[name] instanceof Refusal) return settings[name];
   }
   const problems = violations(RepositorySettings, settings);
   if (problems.length > 0) return new Refusal('invalid', `${problems.join('; ')}.`);

@@ -15,6 +15,8 @@ export interface Advert {
   defaultAgent: string;
   /** Those that are installed and have a credential. */
   usableAgents: string[];
+  /** The fingerprint of each one's account. */
+  accounts?: Record<string, string>;
 }
 
 /** It lasts for one lease, so repeat it with each heartbeat. */

@@ -1,14 +1,16 @@
 import type { Cause, Hold } from '@syrus/contracts';
 import { applyHold, type Intent, intents, jobs, repositories } from '@syrus/domain';
 import type { ServicePorts } from '../read-models';
+import { budget } from './budget';
 import { dependency } from './dependency';
 import type { Candidate, Gate } from './gate';
 import { jobPause } from './job-pause';
 import { mainBranch } from './main-branch';
+import { provider } from './provider';
 import { upstreamRefresh } from './upstream-refresh';
 
 /** The first that holds gives the reason. */
-const gates: Gate[] = [jobPause, upstreamRefresh, dependency, mainBranch];
+const gates: Gate[] = [jobPause, upstreamRefresh, dependency, mainBranch, budget, provider];
 
 /** `known` spares the loading, where the answer only nominates. */
 export async function holdOf(

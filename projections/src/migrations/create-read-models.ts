@@ -105,6 +105,21 @@ const tables = (): Table[] => [
       read_findings_by_state: ['state', 'checkName'],
     },
   ),
+  table('read_provider_accounts', state),
+  table(
+    'read_spend',
+    [
+      id,
+      column('repositoryId'),
+      column('jobId'),
+      column('day'),
+      column('microUsd', 'bigint'),
+      column('lacksUsd', 'integer'),
+      column('tokens', 'bigint'),
+      column('lacksTokens', 'integer'),
+    ],
+    { read_spend_by_job: ['jobId'], read_spend_by_day: ['repositoryId', 'day'] },
+  ),
   table('read_workflows', [...state, column('subjectId')], {
     read_workflows_by_subject: ['subjectId'],
   }),

@@ -1,5 +1,6 @@
 import { type Workflow, workflows } from '@syrus/domain';
 import { Entity, Index } from 'typeorm';
+import { SpendRow, spendRowsOf } from '../budgets/spend';
 import type { Reader } from '../database/connection';
 import { type Projection, stateOf, StateRow, Text } from '../projection';
 import { RunRow, runRowsOf } from './runs';
@@ -14,7 +15,10 @@ export const workflowProjection: Projection<Workflow, WorkflowRow> = {
   decider: workflows,
   table: WorkflowRow,
   columnsOf: ({ order }) => ({ subjectId: order.subject.id }),
-  derived: [{ table: RunRow, rowsOf: runRowsOf }],
+  derived: [
+    { table: RunRow, rowsOf: runRowsOf },
+    { table: SpendRow, rowsOf: spendRowsOf },
+  ],
 };
 
 export class WorkflowQueries {

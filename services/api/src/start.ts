@@ -6,6 +6,7 @@ import type { ServicePorts } from '@syrus/projections';
 import { type HttpServer, quietNest, type RunningService } from '@syrus/service-kit';
 import { ParkedController } from './admin/parked-controller';
 import { BlobsController } from './blobs/controller';
+import { BudgetsController } from './budgets/controller';
 import { TokenGuard } from './http/authentication';
 import { jsonBodies } from './http/bodies';
 import { ErrorFilter } from './http/errors';
@@ -18,6 +19,7 @@ import { RetriesController } from './jobs/retries-controller';
 import { observeSystem } from './metrics';
 import { openApiRoute } from './openapi/route';
 import { ProjectionsController } from './projections/controller';
+import { ProvidersController } from './providers/controller';
 import { RepositoriesController } from './repositories/controller';
 import { HealthController } from './repositories/health-controller';
 import { VariablesController } from './repositories/variables-controller';
@@ -43,6 +45,8 @@ const controllers = [
   RetriesController,
   PausesController,
   SchedulesController,
+  BudgetsController,
+  ProvidersController,
   BlobsController,
   ParkedController,
   ProjectionsController,

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { registerAdmin } from './commands/admin';
+import { registerBudget } from './commands/budget';
 import { registerCheckout } from './commands/checkout';
 import { registerConfig } from './commands/config';
 import { registerDemo } from './commands/demo';
@@ -8,6 +9,7 @@ import { registerJob } from './commands/job';
 import { registerLogin } from './commands/login';
 import { registerPause } from './commands/pause';
 import { registerProjections } from './commands/projections';
+import { registerProvider } from './commands/provider';
 import { registerRepo } from './commands/repo';
 import { registerSchedule } from './commands/schedule';
 import { registerUp } from './commands/up';
@@ -26,6 +28,8 @@ const commands = [
   registerRepo,
   registerJob,
   registerPause,
+  registerProvider,
+  registerBudget,
   registerSchedule,
   registerCheckout,
   registerProjections,

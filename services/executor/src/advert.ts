@@ -32,11 +32,11 @@ export class Advertiser {
       if (shortages.length === 0) log.info(readings, 'This executor is no longer under pressure.');
       else log.warn(readings, `This executor is short of ${shortages.join(' and ')}.`);
     }
-    const usableAgents: string[] = [];
+    const accounts: Record<string, string> = {};
     for (const [name, provider] of this.options.providers) {
-      if (!(await provider.check())) usableAgents.push(name);
+      if (!(await provider.check())) accounts[name] = await provider.account();
     }
-    this.current = { ...this.current, shortages, usableAgents };
+    this.current = { ...this.current, shortages, usableAgents: Object.keys(accounts), accounts };
     if (!this.isWithdrawn) await advertiseExecutor(this.ports, this.current);
   }
 

@@ -1,6 +1,6 @@
 import type { Problem } from '@syrus/contracts';
 import { activeStep, claimRun, latestRun, type Workflow, workflows } from '@syrus/domain';
-import type { RunRow } from '@syrus/projections';
+import { type RunRow, withOpenAccounts } from '@syrus/projections';
 import { commonShortage, executorsFor, liveExecutors, serviceCause } from '@syrus/service-kit';
 import type { Heartbeats } from './heartbeats';
 import type { Host } from './host';
@@ -52,9 +52,11 @@ export class Dispatcher {
     const { ports, advertiser } = this.host;
     const self = advertiser.current;
     const adverts = [self, ...(await liveExecutors(ports)).filter(({ id }) => id !== self.id)];
-    const served = (await ports.readModels.repositories.everRegistered())
-      .map((repository) => ({ ...repository, executors: executorsFor(repository, adverts) }))
-      .filter(({ executors }) => executors.includes(self));
+    const all = (await ports.readModels.repositories.everRegistered()).map(async (repository) => ({
+      ...repository,
+      executors: await withOpenAccounts(ports, repository, executorsFor(repository, adverts)),
+    }));
+    const served = (await Promise.all(all)).filter(({ executors }) => executors.includes(self));
     return {
       served: served.map(({ repositoryId }) => repositoryId),
       unrivalled: served

@@ -4,6 +4,7 @@ import type { ServicePorts } from '@syrus/projections';
 import { type RunningService, startConsumer, Sweep } from '@syrus/service-kit';
 import { Admission } from './admission';
 import { BaseHealthController } from './base-health-controller';
+import { BudgetsController } from './budgets-controller';
 import { SchedulerController } from './controller';
 import { DependencyController } from './dependency-controller';
 import { Dependents } from './dependents';
@@ -11,6 +12,7 @@ import { IntentReactor } from './intent-reactor';
 import { JobReactor } from './job-reactor';
 import { serviceName } from './name';
 import { Preempter } from './preemption';
+import { ProvidersController } from './providers-controller';
 import { RepairsController, streamsToken } from './repairs-controller';
 import { RetriesController, retryPortsToken } from './retries-controller';
 import { Rounds } from './rounds';
@@ -26,6 +28,8 @@ const unblockingIntervalMs = 60 * 60_000;
     RepairsController,
     RetriesController,
     BaseHealthController,
+    BudgetsController,
+    ProvidersController,
   ],
 })
 class SchedulerModule {}
@@ -52,9 +56,13 @@ export async function startScheduler(ports: ServicePorts): Promise<RunningServic
     name: 'Waking blocked work',
     intervalMs: unblockingIntervalMs,
     wakeOn: [subjects.executorStarted],
-    pass: () => timers.wakeMended(),
+    async pass() {
+      await timers.wakeMended();
+      await timers.reviewBlocked({ holdReason: 'provider' });
+    },
   });
   const providers = [
+    { provide: 'ports', useValue: ports },
     { provide: Admission, useValue: admission },
     { provide: JobReactor, useValue: new JobReactor(ports, intents) },
     { provide: Dependents, useValue: new Dependents(ports) },

@@ -69,7 +69,10 @@ function waitForAttempt(job: Job, { interruption, since }: Unit): WaitView {
   const { problem, dueAt = null } = interruption ?? {};
   const retry = `It is tried again at ${dueAt}, or now with \`syrus job retry ${jobName(job)}\`.`;
   return {
-    reason: problem?.code === 'agent_usage_limit' ? 'provider' : 'retry',
+    reason:
+      problem?.code === 'agent_usage_limit' || problem?.code === 'provider_held'
+        ? 'provider'
+        : 'retry',
     message: problem?.message ?? '',
     fix: interruption?.budget ? retry : (problem?.fix ?? retry),
     since,

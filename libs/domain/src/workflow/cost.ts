@@ -1,14 +1,5 @@
-import type { ProblemCode } from '@syrus/contracts';
-import { stepKinds } from '../step-kinds';
-import type { Run, Workflow } from './workflow';
-
-const cutOffCodes: ProblemCode[] = ['worker_died', 'worker_stopped', 'paused', 'preempted'];
-
-/** Its agent may have spent money and had no chance to say how much. */
-function wasCutOff({ state, startedAt, problem }: Run): boolean {
-  const wasStopped = problem && cutOffCodes.includes(problem.code);
-  return startedAt !== undefined && (state === 'cancelled' || wasStopped === true);
-}
+import { spendingRuns, spendOf } from '../budget/spend';
+import { isActive, type Workflow } from './workflow';
 
 export interface Cost {
   /** The sum of what providers reported. */
@@ -17,15 +8,14 @@ export interface Cost {
   isComplete: boolean;
 }
 
+/** Of the Runs that have ended. */
 export function costOf(workflows: Workflow[]): Cost {
   const costs = workflows
-    .flatMap((workflow) => workflow.steps)
-    .filter((step) => stepKinds[step.kind]?.agentTools)
-    .flatMap((step) => step.runs)
-    .filter((run) => run.report.agent ?? wasCutOff(run))
-    .map((run) => run.report.agent?.costUsd);
+    .flatMap(spendingRuns)
+    .filter((run) => !isActive(run))
+    .map((run) => spendOf(run.report.agent).usd);
   return {
-    knownUsd: costs.reduce((sum: number, cost) => sum + (cost ?? 0), 0),
-    isComplete: !costs.includes(undefined),
+    knownUsd: costs.reduce((sum, { known }) => sum + known, 0),
+    isComplete: costs.every(({ unknownRuns }) => unknownRuns === 0),
   };
 }

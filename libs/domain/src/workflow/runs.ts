@@ -4,6 +4,7 @@ import type {
   OutsideEffect,
   Problem,
   RunReport,
+  RunUsageReported,
   WorkflowEvent,
 } from '@syrus/contracts';
 import { type Decision, Refusal } from '../decider';
@@ -45,6 +46,13 @@ export function recordFacts(
   facts: RunFact[],
 ): Decision<WorkflowEvent> {
   return isRunning(workflow, runId) ? facts : superseded(runId);
+}
+
+/** Taken even from a Run that was superseded, since the money is spent all the same. */
+export function reportUsage(workflow: Workflow, data: RunUsageReported): WorkflowEvent[] {
+  const run = runsOf(workflow).find(({ id }) => id === data.runId);
+  const isFinal = run?.report.agent && !run.report.agent.isPartial;
+  return !run?.startedAt || isFinal ? [] : [{ type: 'run.usage_reported', data }];
 }
 
 export function hasPassedGraders(workflow: Workflow, treeSha: string | undefined): boolean {

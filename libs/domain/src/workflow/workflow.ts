@@ -6,6 +6,7 @@ import type {
   Problem,
   RunQueued,
   RunReport,
+  RunUsageReported,
   Submission,
   WorkflowCreated,
   WorkflowEnded,
@@ -110,8 +111,14 @@ export const workflows: Decider<Workflow, WorkflowEvent> = {
         return workflow;
       case 'run.ended': {
         const { runId, ...ending } = event.data;
-        return changeRun(workflow, runId, () => ({ ...ending, endedAt: time }));
+        return changeRun(workflow, runId, ({ report }) => ({
+          ...ending,
+          report: { ...report, ...ending.report },
+          endedAt: time,
+        }));
       }
+      case 'run.usage_reported':
+        return withUsage(workflow, event.data);
     }
   },
 };
@@ -134,6 +141,17 @@ function changeRun(
     if (run.id !== runId) return step;
     return { ...step, runs: [...step.runs.slice(0, -1), { ...run, ...change(run) }] };
   });
+  return { ...workflow, steps };
+}
+
+/** It may arrive after the Run was ended by another, and even after the next has begun. */
+function withUsage(workflow: Workflow, { runId, agent }: RunUsageReported): Workflow {
+  const update = (run: Run): Run =>
+    run.id === runId ? { ...run, report: { ...run.report, agent } } : run;
+  const steps = workflow.steps.map((step) => ({
+    ...step,
+    runs: step.runs.map(update) as Step['runs'],
+  }));
   return { ...workflow, steps };
 }
 

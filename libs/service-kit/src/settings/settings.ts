@@ -1,3 +1,4 @@
+import type { ProviderPolicy } from '@syrus/domain';
 import { splitLabels } from '@syrus/domain/labels';
 import envPaths from 'env-paths';
 import { type ClusterSettings, readClusterSettings } from './cluster';
@@ -25,6 +26,7 @@ export interface Settings {
   executorLabels: string[];
   drainMs: number;
   agentLimits: { maxTurns: number; timeoutMs: number; silenceMs: number };
+  providerPolicy: ProviderPolicy;
   runLogBytes: number;
   retryDelaysMs: number[];
   workerRetries: number;
@@ -83,6 +85,18 @@ export function readSettings(env: Environment): Settings {
       maxTurns: whole('SYRUS_AGENT_MAX_TURNS', 200, 1, 10_000),
       timeoutMs: amount('SYRUS_AGENT_TIMEOUT_MINUTES', 90, 0.01, 1440, minute),
       silenceMs: amount('SYRUS_AGENT_SILENCE_MINUTES', 20, 0.01, 1440, minute),
+    },
+    providerPolicy: {
+      circuit: {
+        failures: whole('SYRUS_CIRCUIT_FAILURES', 5, 1, 1000),
+        jobs: whole('SYRUS_CIRCUIT_JOBS', 3, 1, 1000),
+        windowMs: amount('SYRUS_CIRCUIT_WINDOW_MINUTES', 15, 0.01, 1440, minute),
+        openMs: amount('SYRUS_CIRCUIT_OPEN_MINUTES', 10, 0.01, 1440, minute),
+      },
+      minQuotaPercent: {
+        claude: read.number('SYRUS_CLAUDE_MIN_QUOTA_PERCENT', 10, { min: 0, max: 99 }),
+        codex: read.number('SYRUS_CODEX_MIN_QUOTA_PERCENT', 10, { min: 0, max: 99 }),
+      },
     },
     runLogBytes: amount('SYRUS_RUN_LOG_MB', 100, 1, 10_000, 1_000_000),
     retryDelaysMs: read

@@ -6,6 +6,7 @@ import addFormats from 'ajv-formats';
 import { type Scene, startScene, startSceneWithJob } from '../api.fixture';
 import { startWork, withheld } from '../jobs/work.fixture';
 import { breakBase } from '../repositories/health.fixture';
+import { advertiseClaude } from '../providers/executor.fixture';
 
 /** Fetched with no token, validated, and with its references resolved. */
 async function documentOf({ api }: Scene): Promise<any> {
@@ -59,6 +60,7 @@ it('describes what every route takes and returns', async () => {
   await work.fail('agent_turn_limit', {
     agent: { provider: 'claude', turns: 3, promptBlob: hash },
   });
+  await advertiseClaude(scene);
 
   const document = await documentOf(scene);
   for (const schema of Object.values<any>(document.components.schemas))
@@ -72,12 +74,15 @@ it('describes what every route takes and returns', async () => {
     variable: 'KEY',
     job: 'JOB-1',
     schedule: 'tidy',
+    provider: 'claude',
     number: 1,
     hash,
   };
   const repository = '/repositories/{owner}/{name}';
   const tour: [string, object?][] = [
     ['POST /projections/rebuilds'],
+    ['POST /providers/{provider}/recheck'],
+    ['POST /providers/{provider}/override', { reason: 'Bought credit' }],
     ['POST /schedules', { name: 'tidy', cron: '@daily', prompt: 'Tidy up' }],
     ['PATCH /schedules/{schedule}', { overlap: 'pile' }],
     ['POST /schedules/{schedule}/run'],

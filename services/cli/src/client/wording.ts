@@ -7,6 +7,7 @@ import type {
   StepView,
   WorkflowView,
 } from '@syrus/contracts';
+import { describeUsd } from '@syrus/domain/amounts';
 import { oneLine } from './terminal';
 
 export interface PlacedRun {
@@ -50,8 +51,8 @@ export function describeHold({ phase, wait, nextAttemptAt }: JobSummaryView): st
   return isHeld ? describeProblem(wait) : undefined;
 }
 
-export function describeCost(costUsd: number): string {
-  return `$${costUsd.toFixed(2)}`;
+export function describeCost(costUsd: number | null): string {
+  return costUsd === null ? 'unknown' : describeUsd(costUsd);
 }
 
 const deliberateStops: (ProblemCode | undefined)[] = ['paused', 'preempted', 'worker_stopped'];
@@ -69,7 +70,7 @@ export function describeRun(run: RunView): string {
     describeState(run),
     typeof seconds === 'number' && `${seconds.toFixed(1)} s`,
     agent?.turns !== undefined && `${agent.turns} ${agent.turns === 1 ? 'turn' : 'turns'}`,
-    agent?.costUsd !== undefined && describeCost(agent.costUsd),
+    agent && (agent.costUsd === undefined ? 'cost unknown' : describeCost(agent.costUsd)),
   ]
     .filter(Boolean)
     .join(', ');

@@ -6,7 +6,9 @@ import { BlobNotFound, blobText } from '@syrus/storage';
 import type { StepContext } from '../run/context';
 import { readyWorkspace } from '../workspace/preparation';
 import { saveWork } from '../workspace/save-work';
+import { AccountUse } from './account-use';
 import { usableAgent } from './choose-agent';
+import { Meter } from './meter';
 import { toolsFor } from './tools';
 
 const maxLabelLength = 200;
@@ -18,12 +20,15 @@ const maxLabelLength = 200;
 export async function callAgent(context: StepContext, prompt: string): Promise<string[]> {
   const { host, run } = context;
   const provider = await usableAgent(host, run.repository);
+  const meter = await Meter.open(host.ports, run, provider.name);
+  const account = await AccountUse.begin(host.ports, run, provider);
   await readyWorkspace(context);
   let problem: Problem | undefined;
   let leftOut: string[] = [];
   try {
-    problem = await converse(context, provider, prompt);
+    problem = await account.end(await converse(context, provider, prompt, meter));
   } finally {
+    await meter.close(problem);
     const mayKeepWork = stepKinds[run.step.kind]?.mutates && run.interruption !== 'superseded';
     if (mayKeepWork) leftOut = await saveWork(context);
   }
@@ -35,7 +40,8 @@ async function converse(
   context: StepContext,
   provider: AgentProvider,
   prompt: string,
-): Promise<Problem | undefined> {
+  meter: Meter,
+): Promise<AgentResult> {
   const { host, run, workbench } = context;
   const promptBlob = await run.store(prompt);
   run.report.agent = { provider: provider.name, promptBlob };
@@ -52,11 +58,12 @@ async function converse(
       mcpServer: bridge.launch,
       conversation: await latestConversation(context, provider),
       limits: host.ports.settings.agentLimits,
+      ...meter.request,
       onTranscript: (text) => run.log.write(text),
     });
     run.redactor.add(...(await provider.secrets()));
     run.report.agent = { ...run.report.agent, ...(await reportOf(context, result)) };
-    return result.problem;
+    return result;
   } finally {
     await bridge.close();
     workbench.discardScratch();

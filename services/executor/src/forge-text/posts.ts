@@ -1,4 +1,4 @@
-import { type Cost, type Job, jobName, marker, shorten } from '@syrus/domain';
+import { type Cost, describeKnown, type Job, jobName, marker, shorten } from '@syrus/domain';
 import type { Submitted } from '../agent/submissions';
 import { inertMarkdown, inertPlainText } from './inert';
 
@@ -34,7 +34,7 @@ export function pullRequestBody({ job, summary, testPlan, cost }: PullRequestFac
     `\`\`\`sh\nsyrus checkout ${jobName(job)}\n\`\`\``,
     testPlan && inertMarkdown(describeTestPlan(testPlan), maxTestPlanLength),
     '---',
-    `Opened by Syrus for ${jobName(job)}. Agent cost: ${describeCost(cost)}.`,
+    `Opened by Syrus for ${jobName(job)}. Agent cost: ${describeKnown(cost.knownUsd, cost.isComplete, 'usd')}.`,
   ];
   const join = (description: string): string =>
     [...opening, description, ...ending].filter(Boolean).join('\n\n');
@@ -53,10 +53,4 @@ export function noChangesComment(job: Job, explanation: string | undefined): str
 function describeTestPlan({ steps, notes = '' }: Submitted['test_plan']): string {
   const items = steps.map((step) => `- [ ] ${step.replace(/\r\n?|\n/g, '\n  ')}`);
   return `${items.join('\n')}\n\n${notes}`.trim();
-}
-
-function describeCost({ knownUsd, isComplete }: Cost): string {
-  const amount = `$${knownUsd.toFixed(knownUsd > 0 && knownUsd < 0.01 ? 4 : 2)}`;
-  if (isComplete) return amount;
-  return knownUsd > 0 ? `at least ${amount}` : 'unknown';
 }

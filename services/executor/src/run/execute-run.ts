@@ -10,7 +10,14 @@ import type { ActiveRun } from './active-run';
 import type { StepContext } from './context';
 import { loadCredentials } from './credentials';
 
-const expectedStops: ProblemCode[] = ['worker_stopped', 'paused', 'preempted', 'dependency_unmet'];
+const expectedStops: ProblemCode[] = [
+  'worker_stopped',
+  'paused',
+  'preempted',
+  'dependency_unmet',
+  'provider_held',
+  'budget_reached',
+];
 
 /** Does the Run's Step and records its end. Returns the Workflow, unless the Run was superseded. */
 export function executeRun(

@@ -54,7 +54,7 @@ function factsOf(job: JobView): string[][] {
     'Stacked on': job.stackedOn && `${job.stackedOn.branch} (${job.stackedOn.job})`,
     Issue: job.issueUrl,
     'Pull request': job.prUrl,
-    Cost: job.costUsd === null ? 'unknown' : describeCost(job.costUsd),
+    Cost: describeCost(job.costUsd),
   };
   return Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : []));
 }

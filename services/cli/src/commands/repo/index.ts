@@ -5,6 +5,7 @@ import { readSecret, requireToken } from '../../client/input';
 import { repositoryName, repositoryPath } from '../../client/paths';
 import { type JsonOption, oneLine, print, report, table } from '../../client/terminal';
 import { describeProblem } from '../../client/wording';
+import { warnOfBlindCeilings } from '../budget';
 import { registerRepoPause } from '../pause';
 import { registerEnv } from './env';
 import { registerHealth } from './health';
@@ -92,6 +93,12 @@ async function set(name: string, assignments: string[], options: JsonOption): Pr
         .sort(),
     ),
   );
+  await warnOfCeilings(changed);
+}
+
+async function warnOfCeilings({ name, settings }: RepositoryView): Promise<void> {
+  if (Object.keys(settings).some((key) => key.startsWith('budget_')))
+    await warnOfBlindCeilings(name);
 }
 
 async function remove(name: string): Promise<void> {
@@ -105,4 +112,5 @@ async function apply(path: string, options: JsonOption): Promise<void> {
     repositories: await readDeclarations(path),
   });
   report(options, applied, () => repositoryTable(applied));
+  for (const repository of applied) await warnOfCeilings(repository);
 }

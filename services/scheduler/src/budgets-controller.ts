@@ -1,0 +1,58 @@
+import { Controller, Inject } from '@nestjs/common';
+import { EventPattern } from '@nestjs/microservices';
+import type { Cause, EventType, RunEnded, UnitBlocked, WorkOrder } from '@syrus/contracts';
+import {
+  budgetHold,
+  intents,
+  jobs,
+  noteReached,
+  reachedBudgetId,
+  reachedBudgets,
+  repositories,
+  workflows,
+} from '@syrus/domain';
+import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import { ceilingsInTheWay, type ServicePorts } from '@syrus/projections';
+import { answering } from '@syrus/service-kit';
+import { serviceName } from './name';
+
+/** Appends `budget.reached`, whether spending got there or the ceiling was lowered. */
+@Controller()
+export class BudgetsController {
+  constructor(@Inject('ports') private readonly ports: ServicePorts) {}
+
+  @EventPattern('run.ended' satisfies EventType)
+  async onRunEnded(record: StoredRecord): Promise<void> {
+    const { report } = decodeEvent(record).data as RunEnded;
+    if (!report.agent && !report.ceiling) return;
+    const { id, cause } = answering(serviceName, record);
+    await this.announce((await this.ports.streams.load(workflows, id)).order, id, cause);
+  }
+
+  @EventPattern('intent.unit_blocked' satisfies EventType)
+  async onBlocked(record: StoredRecord): Promise<void> {
+    if ((decodeEvent(record).data as UnitBlocked).hold.reason !== 'budget') return;
+    const { id, cause } = answering(serviceName, record);
+    const { order, unit } = await this.ports.streams.load(intents, id);
+    await this.announce(order, unit?.workflowId, cause);
+  }
+
+  private async announce(
+    { repositoryId, subject: { id: jobId } }: WorkOrder,
+    workflowId: string | undefined,
+    cause: Cause,
+  ): Promise<void> {
+    const { streams, log } = this.ports;
+    const repository = await streams.load(repositories, repositoryId);
+    for (const ceiling of await ceilingsInTheWay(this.ports, repository, jobId, workflowId)) {
+      const job = await streams.load(jobs, jobId);
+      const { message, fix } = budgetHold(ceiling, { job, repository });
+      const reached = { repositoryId, jobId, ceiling, message, fix };
+      const id = reachedBudgetId(reached);
+      const { events } = await streams.execute(reachedBudgets, id, cause, (known) =>
+        noteReached(known, reached),
+      );
+      if (events.length > 0) log.warn({ correlationId: jobId }, `${message} ${fix}`);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { Controller, Inject } from '@nestjs/common';
+import { EventPattern } from '@nestjs/microservices';
+import type { EventType } from '@syrus/contracts';
+import {
+  intents,
+  isDeferredByProvider,
+  jobs,
+  providerAccounts,
+  repositories,
+  wakeUnit,
+} from '@syrus/domain';
+import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import type { ServicePorts } from '@syrus/projections';
+import { agentFor, answering, liveExecutors } from '@syrus/service-kit';
+import { serviceName } from './name';
+import { Timers } from './timers';
+
+/** Starts the work that waited for a provider, as soon as there is reason to. */
+@Controller()
+export class ProvidersController {
+  constructor(
+    @Inject('ports') private readonly ports: ServicePorts,
+    @Inject(Timers) private readonly timers: Timers,
+  ) {}
+
+  /** Another owner has other accounts. */
+  @EventPattern(['provider.recovered', 'job.owner_changed'] satisfies EventType[])
+  onRecovered(): Promise<void> {
+    return this.timers.reviewBlocked({ holdReason: 'provider' });
+  }
+
+  @EventPattern(['provider.rechecked', 'provider.overridden'] satisfies EventType[])
+  async onLifted(record: StoredRecord): Promise<void> {
+    const { streams, readModels } = this.ports;
+    const { id, cause } = answering(serviceName, record);
+    const { time } = decodeEvent(record);
+    const { userId, provider } = await streams.load(providerAccounts, id);
+    await this.onRecovered();
+
+    const adverts = await liveExecutors(this.ports);
+    for (const deferred of await readModels.intents.deferred()) {
+      if (!isDeferredByProvider(deferred, time)) continue;
+      const job = await streams.load(jobs, deferred.order.subject.id);
+      const repository = await streams.load(repositories, job.repositoryId);
+      const agents = adverts.map((advert) => agentFor(repository, advert));
+      if (job.ownerId !== userId || (agents.length > 0 && !agents.includes(provider))) continue;
+      const ownCause = { ...cause, correlationId: job.jobId };
+      await streams.update(intents, deferred.intentId, ownCause, (intent) =>
+        isDeferredByProvider(intent, time) ? wakeUnit(intent) : [],
+      );
+    }
+  }
+}
