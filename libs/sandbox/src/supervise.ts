@@ -1,12 +1,11 @@
 import { constants } from 'node:os';
+import { AwakeTimer } from './awake-timer';
 import type { ProcessTree } from './launcher';
 import { OutputRelay, type RelayListener } from './output-relay';
 import type { Command, Exit } from './ports';
 
 /** Time between SIGINT and SIGKILL, in which an agent can report what it has spent. */
 const interruptGraceMs = 3000;
-/** Node fires a longer timer at once. */
-const longestTimerMs = 2 ** 31 - 1;
 
 /** Feeds, reads and limits a started command, and leaves none of its processes behind. */
 export async function supervise(
@@ -51,12 +50,16 @@ export async function supervise(
   }
 }
 
+/** They measure the command's own time: not a sleep, and not a wait for a sink that has stalled. */
 class Limits {
   stoppedBy: Exit['stoppedBy'];
   readonly graceExpired: Promise<void>;
   private isOver = false;
   private expireGrace!: () => void;
-  private readonly timers = new Map<'timeout' | 'silence' | 'grace', NodeJS.Timeout>();
+  private timeout: AwakeTimer | undefined;
+  private silence: AwakeTimer | undefined;
+  private grace: AwakeTimer | undefined;
+  private isStalled = false;
 
   constructor(
     private readonly tree: ProcessTree,
@@ -64,20 +67,28 @@ class Limits {
     isHeldBack: () => boolean,
   ) {
     this.graceExpired = new Promise((resolve) => (this.expireGrace = resolve));
-    this.startTimer('timeout', timeoutMs, () => this.stop('timeout'));
-    this.startTimer('silence', silenceMs, () => {
-      if (!isHeldBack()) this.stop('silence');
-    });
+    // A fast writer is held back nearly always, so only a whole tick with no progress is excused.
+    const wasStalled = (): boolean => {
+      const throughout = this.isStalled;
+      this.isStalled = isHeldBack();
+      return throughout;
+    };
+    if (timeoutMs !== undefined) {
+      this.timeout = new AwakeTimer(timeoutMs, () => this.stop('timeout'), wasStalled);
+    }
+    if (silenceMs !== undefined) {
+      this.silence = new AwakeTimer(silenceMs, () => this.stop('silence'), isHeldBack);
+    }
   }
 
   noteOutput(): void {
-    this.timers.get('silence')?.refresh();
+    this.isStalled = false;
+    if (!this.isOver) this.silence?.restart();
   }
 
   clear(): void {
     this.isOver = true;
-    for (const timer of this.timers.values()) clearTimeout(timer);
-    this.timers.clear();
+    for (const timer of [this.timeout, this.silence, this.grace]) timer?.clear();
   }
 
   stop(reason: Exit['stoppedBy']): void {
@@ -85,15 +96,6 @@ class Limits {
     this.clear();
     this.stoppedBy = reason;
     this.tree.interrupt();
-    this.startTimer('grace', interruptGraceMs, this.expireGrace);
-  }
-
-  private startTimer(
-    name: 'timeout' | 'silence' | 'grace',
-    delayMs: number | undefined,
-    action: () => void,
-  ): void {
-    if (delayMs === undefined) return;
-    this.timers.set(name, setTimeout(action, Math.min(delayMs, longestTimerMs)));
+    this.grace = new AwakeTimer(interruptGraceMs, this.expireGrace);
   }
 }

@@ -2,7 +2,12 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Captured, type Checkout, openWorkspace, type Workspace } from '@syrus/git';
-import { type Enclosure, inheritedEnvironment, packageCacheEnvironment } from '@syrus/sandbox';
+import {
+  AwakeTimer,
+  type Enclosure,
+  inheritedEnvironment,
+  packageCacheEnvironment,
+} from '@syrus/sandbox';
 import type { StepContext } from '../run/context';
 import type { Variable } from '../run/credentials';
 import { authorOf, trunkOf } from './branch';
@@ -81,8 +86,16 @@ export class Workbench {
   }
 
   /** Commits what was done. The branch does not move yet. */
-  capture(message: string): Promise<Captured> {
-    return this.git(AbortSignal.timeout(captureTimeoutMs)).commit(this.checkout(), message);
+  async capture(message: string): Promise<Captured> {
+    const aborter = new AbortController();
+    const timer = new AwakeTimer(captureTimeoutMs, () =>
+      aborter.abort(new Error('Saving the work took too long.')),
+    );
+    try {
+      return await this.git(aborter.signal).commit(this.checkout(), message);
+    } finally {
+      timer.clear();
+    }
   }
 
   /** For `prepare` and graders. */
