@@ -1,6 +1,7 @@
 export * from './api/base-health';
 export * from './api/budgets';
 export * from './api/dependencies';
+export * from './api/admin';
 export * from './api/parked';
 export * from './api/projections';
 export * from './api/providers';

@@ -15,6 +15,7 @@ export const problemCodes = [
   'push_refused',
   'checkout_incomplete',
   'dependency_unmet',
+  'checkpoint_missing',
   'config_invalid',
   'prepare_failed',
   'tool_missing',

@@ -49,6 +49,19 @@ tests:
             exp_annotations:
               summary: scheduler has parked events. See `syrus admin parked`.
 
+  - name: names the check whose repairs have not worked
+    interval: 1m
+    input_series:
+      - { series: 'syrus_findings_escalated{check="closed-job"}', values: 0x4 1x5 }
+    alert_rule_test:
+      - { alertname: SyrusFindingsEscalated, eval_time: 4m, exp_alerts: [] }
+      - alertname: SyrusFindingsEscalated
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: critical, check: closed-job }
+            exp_annotations:
+              summary: Repairs by closed-job have not worked. See `syrus admin findings`.
+
   - name: does not add up the replicas' lags
     interval: 1m
     input_series:

@@ -26,6 +26,13 @@ groups:
         annotations:
           summary: '{{ $labels.consumer }} has parked events. See `syrus admin parked`.'
 
+      - alert: SyrusFindingsEscalated
+        expr: max by (check) (syrus_findings_escalated) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: Repairs by {{ $labels.check }} have not worked. See `syrus admin findings`.
+
       - alert: SyrusConsumerBehind
         expr: max by (consumer) (syrus_consumer_lag_seconds) > 120
         for: 5m

@@ -27,7 +27,15 @@ import {
   wakeUnit,
   workflows,
 } from '@syrus/domain';
-import { claimant, diagnosis, issue, newSchedule, order, sha } from '@syrus/domain/testing';
+import {
+  checkpoint,
+  claimant,
+  diagnosis,
+  issue,
+  newSchedule,
+  order,
+  sha,
+} from '@syrus/domain/testing';
 import type { Instance } from './instance.fixture';
 import { tables } from './registry';
 
@@ -68,7 +76,7 @@ export async function withHistory(instance: Instance) {
       createWorkflow(none, { workflowId, intentId, order, template: templates.initial }),
     );
     await instance.claim(workflowId);
-    await instance.endRun(workflowId, undefined, { nextClaimant: claimant });
+    await instance.endRun(workflowId, undefined, { nextClaimant: claimant, checkpoint });
     const { state } = await instance.endRun(workflowId, 'agent_failed');
     await send(intents, intentId, (intent) =>
       settleUnit(intent, state!, { now: clock.now(), policy: defaultRetryPolicy }),

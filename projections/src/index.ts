@@ -8,6 +8,7 @@ export { loadSituation } from './findings/situations';
 export * from './dependencies/parent-finder';
 export * from './gates';
 export * from './providers/holds';
+export type { IntentFilter } from './intents/intents';
 export * from './read-models';
 export * from './retries/launch';
 export * from './retries/plan';

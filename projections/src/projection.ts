@@ -36,6 +36,12 @@ export function stateOf<State>({ id, json }: StateRow): State {
   }
 }
 
+/** TypeORM refuses a condition whose value is undefined. */
+export function withoutUndefined<Filter extends object>(filter: Filter): Partial<Filter> {
+  const given = Object.entries(filter).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given) as Partial<Filter>;
+}
+
 /** Keeps each statement well under the databases' limits on parameters. */
 const rowsPerStatement = 500;
 

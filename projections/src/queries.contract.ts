@@ -1,5 +1,5 @@
 import { createAdmin, createWorkflow, templates, users, workflows } from '@syrus/domain';
-import { claimant, order, registration } from '@syrus/domain/testing';
+import { checkpoint, claimant, order, registration } from '@syrus/domain/testing';
 import { projected, withHistory } from './history.fixture';
 import type { Instance } from './instance.fixture';
 import { ReadModelsBehind } from './read-models';
@@ -29,6 +29,25 @@ export function queriesContract(open: () => Promise<Instance>) {
     expect(await readModels.jobs.numbered(10 ** 15)).toBeUndefined();
     expect(await readModels.repositories.named('maintainer/\0')).toBeUndefined();
     expect(await readModels.users.withForgeLogin('another forge', 'Maintainer')).toBeUndefined();
+  });
+
+  it("answers the reconciler's and the operator's questions", async () => {
+    const { readModels } = (await projected(await withHistory(await open()))).ports;
+    const { situations, findings, intents, checkpoints } = readModels;
+    const jobsOf = (found: { job: { jobId: string } }[]) => found.map(({ job }) => job.jobId);
+    const all = ['open', 'labelled', 'in-review', 'done'];
+
+    expect(jobsOf(await situations.withoutLiveIntent())).toEqual(all);
+    expect(new Set(jobsOf(await situations.withdrawn()))).toEqual(new Set(all));
+    expect(await findings.countByCheck('repairing')).toEqual(new Map([['unstarted-workflow', 1]]));
+    expect(await findings.list({ jobId: 'job', state: undefined }, 5)).toHaveLength(1);
+    expect(await intents.list({ jobId: 'job', isOpen: true }, 2)).toMatchObject([
+      { intentId: 'later' },
+      { intentId: 'deferred' },
+    ]);
+    expect(await checkpoints.blobsOf('job')).toEqual([checkpoint.commitsBlob]);
+    expect(await checkpoints.sharedBeyond('open', [checkpoint.commitsBlob])).toHaveLength(2);
+    expect(await checkpoints.jobsPrunableBy(new Date('2040-01-01'), 5)).toEqual([]);
   });
 
   it('reaches a position only once the rows show it, and says when they are behind', async () => {

@@ -15,6 +15,7 @@ import { RepositoryQueries } from './repositories/repositories';
 import { ScheduleQueries } from './schedules/schedules';
 import { Upkeep } from './upkeep';
 import { UserQueries } from './users/users';
+import { CheckpointQueries } from './workflows/checkpoints';
 import { RunQueries } from './workflows/runs';
 import { WorkflowQueries } from './workflows/workflows';
 
@@ -56,6 +57,7 @@ export class ReadModels {
   readonly situations: SituationQueries;
   readonly providerAccounts: ProviderAccountQueries;
   readonly spend: SpendQueries;
+  readonly checkpoints: CheckpointQueries;
   readonly workflows: WorkflowQueries;
   readonly runs: RunQueries;
   readonly upkeep: Upkeep;
@@ -84,6 +86,7 @@ export class ReadModels {
     this.situations = new SituationQueries(reader);
     this.providerAccounts = new ProviderAccountQueries(reader);
     this.spend = new SpendQueries(reader);
+    this.checkpoints = new CheckpointQueries(reader);
     this.workflows = new WorkflowQueries(reader);
     this.runs = new RunQueries(reader);
   }

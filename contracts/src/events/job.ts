@@ -119,6 +119,15 @@ export class JobReopened {
   @IsIn(['operator', 'issue', 'pull_request']) by!: 'operator' | 'issue' | 'pull_request';
 }
 
+/** The Job gives up all of its checkpoints. These blobs have no other user, and are deleted next. */
+export class JobCheckpointsPruned {
+  @IsString({ each: true }) blobs!: string[];
+}
+
+export class JobPruningFinished {
+  @IsInt() blobCount!: number;
+}
+
 export const counterEvents = { 'counter.job_number_issued': JobNumberIssued };
 
 export const jobEvents = {
@@ -142,4 +151,6 @@ export const jobEvents = {
   'job.pull_request_changed': JobPullRequest,
   'job.closed': JobClosed,
   'job.reopened': JobReopened,
+  'job.checkpoints_pruned': JobCheckpointsPruned,
+  'job.pruning_finished': JobPruningFinished,
 };

@@ -19,6 +19,7 @@ export const remedies: Record<ProblemCode, Remedy> = {
   push_refused: escalate,
   checkout_incomplete: escalate,
   dependency_unmet: { action: 'requeue' },
+  checkpoint_missing: escalate,
   config_invalid: escalate,
   prepare_failed: retry,
   tool_missing: escalate,

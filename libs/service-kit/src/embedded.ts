@@ -65,7 +65,7 @@ export async function openEmbeddedPorts(
       bus: new InProcessBus({ store, ledger, ...busReporting(basics) }),
       ledger,
       broadcast: new InProcessBroadcast(),
-      blobs: new SqliteBlobStore(content),
+      blobs: new SqliteBlobStore(content, clock),
       secrets: await EncryptedSecretStore.open(new SqliteSecretRows(content), secretKey),
       output: new SqliteRunOutputStore(content),
       keys: new SqliteExpiringKeys(working, clock),

@@ -63,6 +63,27 @@ export function describeBlobStore(name: string, create: () => BlobStore | Promis
       await expect(blobText(store, sha256('absent'))).rejects.toThrow(sha256('absent'));
     });
 
+    it('deletes only the named blob, once it is idle, and takes the same content again', async () => {
+      const [hash, other] = [await store.put('content'), await store.put('other')];
+      expect(await store.deleteIfIdle(hash, 3_600_000)).toBe(false);
+      expect(await blobText(store, hash)).toBe('content');
+      expect([await store.deleteIfIdle(hash, 0), await store.deleteIfIdle(hash, 0)]).toEqual([
+        true,
+        true,
+      ]);
+      await expect(blobText(store, hash)).rejects.toThrow(hash);
+      expect(await blobText(store, other)).toBe('other');
+      expect(await blobText(store, await store.put('content'))).toBe('content');
+    });
+
+    it('fails a read whose blob is deleted halfway, and never cuts it short', async () => {
+      const hash = await store.put(randomBytes(mebibyte));
+      const pieces = store.read(hash)[Symbol.asyncIterator]();
+      await pieces.next();
+      await store.deleteIfIdle(hash, 0);
+      await expect(pieces.next()).rejects.toThrow(hash);
+    });
+
     it('leaves nothing readable when the source fails', async () => {
       const content = randomBytes(2 * mebibyte);
       async function* failing() {

@@ -3,6 +3,8 @@ export interface BlobStore {
   put(content: string | Uint8Array | AsyncIterable<Uint8Array | string>): Promise<string>;
   /** Throws `BlobNotFound` when no blob has that name. */
   read(hash: string): AsyncIterable<Buffer>;
+  /** Deletes it unless it was put, or put again, within `idleMs`. True if it is absent now. */
+  deleteIfIdle(hash: string, idleMs: number): Promise<boolean>;
 }
 
 export class BlobNotFound extends Error {

@@ -2,7 +2,7 @@ import type { CheckName, FindingState } from '@syrus/contracts';
 import { type Finding, findings } from '@syrus/domain';
 import { Entity, type FindOptionsWhere, In, Index } from 'typeorm';
 import type { Reader } from '../database/connection';
-import { type Projection, stateOf, StateRow, Text } from '../projection';
+import { type Projection, stateOf, StateRow, Text, withoutUndefined } from '../projection';
 
 @Entity('read_findings')
 @Index('read_findings_by_age', ['ordinal'])
@@ -30,16 +30,24 @@ export class FindingQueries {
 
   /** Newest first. */
   list(filter: FindingFilter, limit: number): Promise<Finding[]> {
-    const given = Object.entries(filter).filter(([, value]) => value !== undefined);
-    return this.find(Object.fromEntries(given), limit);
+    return this.find(withoutUndefined(filter), limit);
   }
 
   unresolved(): Promise<Finding[]> {
     return this.find({ state: In(['repairing', 'escalated']) });
   }
 
-  count(where: { state: FindingState; checkName: CheckName }): Promise<number> {
-    return this.reader.read((manager) => manager.countBy(FindingRow, where));
+  async countByCheck(state: FindingState): Promise<Map<CheckName, number>> {
+    const rows = await this.reader.read((manager) =>
+      manager
+        .createQueryBuilder(FindingRow, 'finding')
+        .select('finding.checkName', 'name')
+        .addSelect('COUNT(*)', 'count')
+        .where({ state })
+        .groupBy('finding.checkName')
+        .getRawMany<{ name: CheckName; count: string | number }>(),
+    );
+    return new Map(rows.map(({ name, count }) => [name, Number(count)]));
   }
 
   private async find(where: FindOptionsWhere<FindingRow>, take?: number): Promise<Finding[]> {

@@ -91,7 +91,7 @@ export class SituationQueries {
     return this.of(found.map(({ intentId, order }) => ({ intentId, jobId: order.subject.id })));
   }
 
-  private async of(wanted: WorkId[]): Promise<Situation[]> {
+  async of(wanted: WorkId[]): Promise<Situation[]> {
     const ids = (key: keyof WorkId): string[] => wanted.map((work) => work[key]);
     const jobsById = await this.states<Job>(JobRow, ids('jobId'));
     const intentsById = await this.states<Intent>(IntentRow, ids('intentId'));

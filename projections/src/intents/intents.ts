@@ -8,18 +8,29 @@ import {
   In,
   Index,
   LessThanOrEqual,
+  Not,
 } from 'typeorm';
 import type { Reader } from '../database/connection';
-import { inSlices, type Projection, stateOf, StateRow, Text } from '../projection';
+import {
+  inSlices,
+  type Projection,
+  stateOf,
+  StateRow,
+  Text,
+  withoutUndefined,
+} from '../projection';
 
 /** Each query of the admission queue has an index in its order, so its length costs nothing. */
 @Entity('read_intents')
 @Index('read_intents_by_age', ['unitState', 'repositoryId', 'recordedAt', 'ordinal'])
 @Index('read_intents_by_rank', ['unitState', 'repositoryId', 'rank', 'recordedAt', 'ordinal'])
 @Index('read_intents_exempt', ['unitState', 'repositoryId', 'exempt'])
+@Index('read_intents_by_job', ['jobId'])
+@Index('read_intents_by_ordinal', ['ordinal'])
 @Index('read_intents_due', ['dueAt'])
 export class IntentRow extends StateRow {
   @Text() repositoryId!: string;
+  @Text() jobId!: string;
   @Text() unitState!: string;
   @Text() recordedAt!: string;
   @Column('integer') rank!: number;
@@ -37,6 +48,7 @@ export const intentProjection: Projection<Intent, IntentRow> = {
     const { order, unit, recordedAt } = intent;
     return {
       repositoryId: order.repositoryId,
+      jobId: order.subject.id,
       unitState: unit?.state ?? 'ended',
       recordedAt,
       rank: rankOf(order),
@@ -47,6 +59,13 @@ export const intentProjection: Projection<Intent, IntentRow> = {
   },
 };
 
+export interface IntentFilter extends Partial<
+  Pick<IntentRow, 'repositoryId' | 'jobId' | 'unitState'>
+> {
+  holdReason?: HoldReason;
+  isOpen?: boolean;
+}
+
 const byAge = { recordedAt: 'ASC', ordinal: 'ASC' } as const;
 const byRank = { rank: 'ASC', ...byAge } as const;
 
@@ -56,6 +75,12 @@ export class IntentQueries {
   async byId(ids: string[]): Promise<Map<string, Intent>> {
     const slices = await Promise.all(inSlices(ids).map((slice) => this.find({ id: In(slice) })));
     return new Map(slices.flat().map((intent) => [intent.intentId, intent]));
+  }
+
+  /** Newest first. */
+  list({ isOpen, ...filter }: IntentFilter, limit: number): Promise<Intent[]> {
+    const where = { ...(isOpen && { unitState: Not('ended') }), ...withoutUndefined(filter) };
+    return this.find(where, limit, { ordinal: 'DESC' });
   }
 
   /** Most important first, and then oldest. */

@@ -1,4 +1,4 @@
-import { hasOpenPullRequest, isOpen, type Job, jobs } from '@syrus/domain';
+import { hasOpenPullRequest, isOpen, type Job, jobs, prunableSince } from '@syrus/domain';
 import { Column, Entity, type FindOptionsWhere, In, Index, LessThan } from 'typeorm';
 import type { Reader } from '../database/connection';
 import { DependencyRow, dependencyRowsOf } from '../dependencies/links';
@@ -9,6 +9,7 @@ import { inSlices, type Projection, stateOf, StateRow, Text } from '../projectio
 @Index('read_jobs_by_branch', ['repositoryId', 'branch'])
 @Index('read_jobs_watched', ['repositoryId', 'watched'])
 @Index('read_jobs_by_intent', ['intentId'])
+@Index('read_jobs_prunable', ['prunableSince'])
 @Index('read_jobs_withdrawing', ['withdrawing'])
 export class JobRow extends StateRow {
   /** Wide enough for any number that a person may ask for. */
@@ -21,6 +22,7 @@ export class JobRow extends StateRow {
   /** Of its first pending work. */
   @Text({ nullable: true }) intentId!: string | null;
   @Column('boolean') withdrawing!: boolean;
+  @Text({ nullable: true }) prunableSince!: string | null;
   @Column('boolean') paused!: boolean;
 }
 
@@ -33,6 +35,7 @@ export const jobProjection: Projection<Job, JobRow> = {
     repositoryId: job.repositoryId,
     branch: job.branch,
     intentId: job.work[0]?.intentId ?? null,
+    prunableSince: prunableSince(job) ?? null,
     withdrawing: job.work.some(({ withdrawn }) => withdrawn),
     open: isOpen(job),
     paused: job.pause !== undefined,

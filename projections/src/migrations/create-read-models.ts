@@ -60,6 +60,7 @@ const tables = (): Table[] => [
       column('repositoryId'),
       column('branch'),
       optional('intentId'),
+      optional('prunableSince'),
       column('withdrawing', 'boolean'),
       column('open', 'boolean'),
       column('watched', 'boolean'),
@@ -68,6 +69,7 @@ const tables = (): Table[] => [
     {
       read_jobs_by_number: ['number'],
       read_jobs_by_intent: ['intentId'],
+      read_jobs_prunable: ['prunableSince'],
       read_jobs_withdrawing: ['withdrawing'],
       read_jobs_by_branch: ['repositoryId', 'branch'],
       read_jobs_watched: ['repositoryId', 'watched'],
@@ -78,6 +80,7 @@ const tables = (): Table[] => [
     [
       ...state,
       column('repositoryId'),
+      column('jobId'),
       column('unitState'),
       column('recordedAt'),
       column('rank', 'integer'),
@@ -89,6 +92,8 @@ const tables = (): Table[] => [
       read_intents_by_age: ['unitState', 'repositoryId', 'recordedAt', 'ordinal'],
       read_intents_by_rank: ['unitState', 'repositoryId', 'rank', 'recordedAt', 'ordinal'],
       read_intents_exempt: ['unitState', 'repositoryId', 'exempt'],
+      read_intents_by_job: ['jobId'],
+      read_intents_by_ordinal: ['ordinal'],
       read_intents_due: ['dueAt'],
     },
   ),
@@ -120,6 +125,10 @@ const tables = (): Table[] => [
     ],
     { read_spend_by_job: ['jobId'], read_spend_by_day: ['repositoryId', 'day'] },
   ),
+  table('read_checkpoints', [id, column('blob'), column('jobId')], {
+    read_checkpoints_by_blob: ['blob'],
+    read_checkpoints_by_job: ['jobId'],
+  }),
   table('read_workflows', [...state, column('subjectId')], {
     read_workflows_by_subject: ['subjectId'],
   }),

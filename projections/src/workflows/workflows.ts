@@ -3,6 +3,7 @@ import { Entity, Index } from 'typeorm';
 import { SpendRow, spendRowsOf } from '../budgets/spend';
 import type { Reader } from '../database/connection';
 import { type Projection, stateOf, StateRow, Text } from '../projection';
+import { CheckpointRow, checkpointRowsOf } from './checkpoints';
 import { RunRow, runRowsOf } from './runs';
 
 @Entity('read_workflows')
@@ -18,6 +19,7 @@ export const workflowProjection: Projection<Workflow, WorkflowRow> = {
   derived: [
     { table: RunRow, rowsOf: runRowsOf },
     { table: SpendRow, rowsOf: spendRowsOf },
+    { table: CheckpointRow, rowsOf: checkpointRowsOf },
   ],
 };
 

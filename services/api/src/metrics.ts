@@ -1,4 +1,4 @@
-import type { Envelope } from '@syrus/contracts';
+import { checkNames, type Envelope, type FindingState } from '@syrus/contracts';
 import type { Position } from '@syrus/event-store';
 import { readQuotas } from '@syrus/forge';
 import type { ServicePorts } from '@syrus/projections';
@@ -52,6 +52,24 @@ export function observeSystem(ports: ServicePorts): void {
       'credential',
       () => quotas(ports, 'limit'),
     ],
+    [
+      'findings_repairing',
+      'Findings whose repair is under way.',
+      'check',
+      () => findingCounts(ports, 'repairing'),
+    ],
+    [
+      'findings_escalated',
+      'Findings whose repairs have not worked.',
+      'check',
+      () => findingCounts(ports, 'escalated'),
+    ],
+    [
+      'findings_resolved',
+      'Findings whose state is gone.',
+      'check',
+      () => findingCounts(ports, 'resolved'),
+    ],
   ];
   for (const [name, help, label, read] of families) {
     observeGauges(metrics, { name: `syrus_${name}`, help, label }, read);
@@ -61,6 +79,11 @@ export function observeSystem(ports: ServicePorts): void {
 async function failingRepositories({ readModels }: ServicePorts): Promise<number> {
   return (await readModels.repositories.registered()).filter(({ pollProblem }) => pollProblem)
     .length;
+}
+
+async function findingCounts({ readModels }: ServicePorts, state: FindingState): Promise<Series> {
+  const counts = await readModels.findings.countByCheck(state);
+  return checkNames.map((check) => [check, counts.get(check) ?? 0]);
 }
 
 async function parkedCounts({ ledger }: ServicePorts): Promise<Series> {

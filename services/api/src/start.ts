@@ -5,6 +5,8 @@ import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-ex
 import type { ServicePorts } from '@syrus/projections';
 import { type HttpServer, quietNest, type RunningService } from '@syrus/service-kit';
 import { ParkedController } from './admin/parked-controller';
+import { RepairsController } from './admin/repairs/controller';
+import { WorkController } from './admin/work-controller';
 import { BlobsController } from './blobs/controller';
 import { BudgetsController } from './budgets/controller';
 import { TokenGuard } from './http/authentication';
@@ -49,6 +51,8 @@ const controllers = [
   ProvidersController,
   BlobsController,
   ParkedController,
+  WorkController,
+  RepairsController,
   ProjectionsController,
 ];
 

@@ -25,6 +25,7 @@ export function startReconciler(ports: ServicePorts): Promise<RunningService> {
       intervalMs: reconcileGraceMs / surveysPerGrace,
       pass: () => reconciler.survey(),
     },
+    { name: 'Pruning checkpoints', intervalMs: reconcileGraceMs, pass: () => reconciler.prune() },
     { name: 'Rechecking blocked work', intervalMs: 1000, pass: () => reconciler.recheckBlocked() },
   ];
   return startWorker({

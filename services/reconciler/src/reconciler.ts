@@ -7,6 +7,7 @@ import { detectUnblocked } from './checks/eligible-work';
 import { staleRun } from './checks/stale-run';
 import { eachApart } from './each-apart';
 import { Grace } from './grace';
+import { pruneClosedJobs } from './prune-checkpoints';
 import { pursue, resolveIfGone } from './pursuit';
 
 /** The scheduler's time to free a Unit itself, after the gates were seen to let it go. */
@@ -75,6 +76,10 @@ export class Reconciler {
       this.unblocked = { diagnoses, seenMs: this.nowMs() };
     }
     this.recheckedMinute = minute;
+  }
+
+  async prune(): Promise<void> {
+    if (await this.isActive()) await pruneClosedJobs(this.ports);
   }
 
   /** Rounds that ask at once share the answer, or one would lose a free lease to the other. */

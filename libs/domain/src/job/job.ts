@@ -17,6 +17,7 @@ import { type Decider, existing } from '../decider';
 import type { Pause } from '../pause';
 import { isSameIssue } from './references';
 import { countOutcome, type FailureCounts, noFailures } from './runaway';
+import { afterPruning, type Pruning } from './pruning';
 
 export interface PendingWork extends JobWorkRequested {
   started: boolean;
@@ -48,6 +49,9 @@ export interface Job extends JobOpened {
   /** Until it is retried again. */
   droppedRetry?: JobRetryDropped;
   checkpoint?: Checkpoint;
+  /** Why it has no checkpoint, until it has a new one. */
+  checkpointPrunedAt?: string;
+  pruning?: Pruning;
   pushedSha?: string;
   /** The id of the Job on whose branch the pushed commit is built. */
   stackedOn?: string;
@@ -146,10 +150,15 @@ export const jobs: Decider<Job, JobEvent> = {
           ...job,
           closureReason: undefined,
           lastIntentId: undefined,
+          pruning: undefined,
           failures,
           movedAt: event.time,
         };
       }
+      case 'job.checkpoints_pruned':
+        return afterPruning(job, event.data.blobs, event.time);
+      case 'job.pruning_finished':
+        return { ...job, pruning: { at: event.time, undeletedBlobs: [] } };
     }
   },
 };
@@ -181,6 +190,7 @@ function afterWork(job: Job, { intentId, outcome, problem, checkpoint }: JobWork
     failures: work?.withdrawn ? job.failures : countOutcome(job.failures, outcome),
     work: job.work.filter((item) => item.intentId !== intentId),
     checkpoint: checkpoint ?? (startedAfresh ? undefined : job.checkpoint),
+    checkpointPrunedAt: checkpoint ? undefined : job.checkpointPrunedAt,
     lastAttempt: wasAttempt ? { outcome, problem } : job.lastAttempt,
   };
 }

@@ -93,7 +93,7 @@ describe('a Run', () => {
     expect(commands.map((command) => story.outline(command))).toEqual(Array(5).fill('superseded'));
   });
 
-  it('is recorded however much it has to report', () => {
+  it('Recording a failure itself fails (an oversized message): it is cut, and recorded', () => {
     const huge = '\u0001'.repeat(200_000);
     const withheldComments = Array.from({ length: 2000 }, (_, id) => {
       return {

@@ -46,6 +46,8 @@ export interface Workflow extends WorkflowCreated {
   source?: WorkflowSource;
   keepsSource?: boolean;
   checkpoint?: Checkpoint;
+  /** Of that checkpoint and the earlier ones. */
+  checkpointBlobs: string[];
   /** Why it must start no further Step in this attempt. */
   stop?: Problem;
   ending?: WorkflowEnded & { at: string };
@@ -64,6 +66,7 @@ export const workflows: Decider<Workflow, WorkflowEvent> = {
         attempt: 1,
         steps: [],
         loopLimits: {},
+        checkpointBlobs: [],
       };
     }
     const workflow = existing(state, event);
@@ -74,8 +77,10 @@ export const workflows: Decider<Workflow, WorkflowEvent> = {
         const loopLimits = { ...workflow.loopLimits, [event.data.name]: event.data.maxRounds };
         return { ...workflow, loopLimits };
       }
-      case 'workflow.checkpointed':
-        return { ...workflow, checkpoint: event.data };
+      case 'workflow.checkpointed': {
+        const checkpointBlobs = [...workflow.checkpointBlobs, event.data.commitsBlob];
+        return { ...workflow, checkpoint: event.data, checkpointBlobs };
+      }
       case 'workflow.stop_requested':
         return { ...workflow, stop: event.data.problem };
       case 'workflow.resumed': {

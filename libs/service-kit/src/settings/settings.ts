@@ -35,6 +35,7 @@ export interface Settings {
   leaseMs: number;
   reconcileGraceMs: number;
   keepFailedWorkspacesMs: number;
+  keepCheckpointsMs: number;
   logLevel: 'debug' | 'info' | 'warn' | 'error';
   logFormat: 'text' | 'json';
   isTracing: boolean;
@@ -111,6 +112,7 @@ export function readSettings(env: Environment): Settings {
     leaseMs: amount('SYRUS_LEASE_SECONDS', leaseSeconds, heartbeatSeconds * 2, 3600, second),
     reconcileGraceMs: amount('SYRUS_RECONCILE_GRACE_SECONDS', 60, 0.2, 3600, second),
     keepFailedWorkspacesMs: amount('SYRUS_KEEP_FAILED_DAYS', 7, 0, 365, day),
+    keepCheckpointsMs: amount('SYRUS_KEEP_CHECKPOINTS_DAYS', 30, 0, 36_500, day),
     logLevel: read.choice('SYRUS_LOG_LEVEL', ['debug', 'info', 'warn', 'error'], 'info'),
     logFormat: read.choice(
       'SYRUS_LOG_FORMAT',

@@ -80,6 +80,16 @@ describeWithPostgres('on PostgreSQL', ({ open, server }) => {
       await expect(result).rejects.toThrow('discarded');
     });
 
+    it('counts a blob as idle from when it was last put', async () => {
+      const postgres = await open();
+      const store = await PostgresBlobStore.open(postgres);
+      const hashes = [await store.put('again'), await store.put('once')];
+      await postgres.query(`UPDATE blobs SET written_at = now() - interval '2 hours'`);
+      await store.put('again');
+      const deleted = await Promise.all(hashes.map((hash) => store.deleteIfIdle(hash, 3_600_000)));
+      expect([deleted, await count(postgres, 'blob_chunks')]).toEqual([[false, true], 1]);
+    });
+
     it('takes a name with a NUL for an unknown one', async () => {
       const store = await PostgresBlobStore.open(await open());
       await expect(blobText(store, 'a\0')).rejects.toThrow(BlobNotFound);

@@ -45,11 +45,15 @@ export class PostgresBlobStore implements BlobStore {
         else await this.addChunk(id, chunkCount++, chunk, null);
       }
       const hash = digest.digest('hex');
-      await this.addChunk(id, chunkCount, lastChunk, hash).catch(async (error: unknown) => {
-        if ((error as { code?: string }).code !== uniqueViolation) throw error;
+      if (!(await this.renew(hash))) {
+        await this.addChunk(id, chunkCount, lastChunk, hash).catch((error: unknown) => {
+          if ((error as { code?: string }).code !== uniqueViolation) throw error;
+        });
+      }
+      if (chunkCount > 0) {
         await this.discard(id);
-      });
-      if (chunkCount > 0) await this.clearAbandonedUploads();
+        await this.clearAbandonedUploads();
+      }
       return hash;
     } catch (error) {
       if (chunkCount > 0 && !hasProblem(error, 'store_unavailable')) await this.discard(id);
@@ -68,6 +72,20 @@ export class PostgresBlobStore implements BlobStore {
       yield chunk.content;
       if (chunk.content.length < chunkBytes) return;
     }
+  }
+
+  async deleteIfIdle(hash: string, idleMs: number): Promise<boolean> {
+    await this.postgres.query(
+      `DELETE FROM blobs WHERE hash = $1 AND written_at <= now() - $2 * interval '1 millisecond'`,
+      [hash, idleMs],
+    );
+    return (await this.postgres.query('SELECT 1 FROM blobs WHERE hash = $1', [hash])).length === 0;
+  }
+
+  /** False if there is no such blob. */
+  private async renew(hash: string): Promise<boolean> {
+    const sql = 'UPDATE blobs SET written_at = now() WHERE hash = $1 RETURNING id';
+    return (await this.postgres.query(sql, [hash])).length > 0;
   }
 
   private async addChunk(

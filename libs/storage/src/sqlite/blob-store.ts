@@ -39,6 +39,7 @@ export class SqliteBlobStore implements BlobStore {
   private readonly updateBlob: Statement<[string | null, number, number]>;
   private readonly deleteBlob: Statement<[number]>;
   private readonly deleteIdleUploads: Statement<[number]>;
+  private readonly deleteIdleBlob: Statement<[string, number]>;
 
   constructor(
     private readonly database: Database,
@@ -53,6 +54,9 @@ export class SqliteBlobStore implements BlobStore {
     this.insertChunk = database.prepare('INSERT INTO blob_chunks VALUES (?, ?, ?)');
     this.updateBlob = database.prepare('UPDATE blobs SET hash = ?, written_at_ms = ? WHERE id = ?');
     this.deleteBlob = database.prepare('DELETE FROM blobs WHERE id = ?');
+    this.deleteIdleBlob = database.prepare(
+      'DELETE FROM blobs WHERE hash = ? AND written_at_ms <= ?',
+    );
     this.deleteIdleUploads = database.prepare(
       'DELETE FROM blobs WHERE hash IS NULL AND written_at_ms < ?',
     );
@@ -75,8 +79,10 @@ export class SqliteBlobStore implements BlobStore {
       }
       const hash = digest.digest('hex');
       this.commit(() => {
-        if (!this.selectId.get(hash)) this.addChunk(upload, lastChunk, hash);
-        else if (upload) this.deleteBlob.run(upload.id);
+        const twin = this.selectId.get(hash);
+        if (!twin) return void this.addChunk(upload, lastChunk, hash);
+        this.updateBlob.run(hash, this.clock.now().getTime(), twin.id);
+        if (upload) this.deleteBlob.run(upload.id);
       });
       return hash;
     } catch (error) {
@@ -90,10 +96,16 @@ export class SqliteBlobStore implements BlobStore {
     if (!blob) throw new BlobNotFound(hash);
     for (let sequence = 0; ; sequence++) {
       const chunk = this.selectChunk.get(blob.id, sequence);
-      if (!chunk) return;
+      if (!chunk) throw new BlobNotFound(hash);
       yield chunk.content;
+      if (chunk.content.length < chunkBytes) return;
       await nextTurn();
     }
+  }
+
+  async deleteIfIdle(hash: string, idleMs: number): Promise<boolean> {
+    this.deleteIdleBlob.run(hash, this.clock.now().getTime() - idleMs);
+    return !this.selectId.get(hash);
   }
 
   private commit<Result>(work: () => Result): Result {

@@ -2,7 +2,7 @@ import { Body, Controller, Get, Inject, Post } from '@nestjs/common';
 import { ParkedEventView, ReplayParkedRequest, ReplayParkedView } from '@syrus/contracts';
 import { Refusal } from '@syrus/domain';
 import type { ServicePorts } from '@syrus/projections';
-import { shaped } from '../http/bodies';
+import { refuseNulls, shaped } from '../http/bodies';
 import { portsToken } from '../http/ports-token';
 import { Operation } from '../openapi/operation';
 
@@ -27,10 +27,7 @@ export class ParkedController {
   async replayParked(
     @Body(shaped(ReplayParkedRequest)) filter: ReplayParkedRequest,
   ): Promise<ReplayParkedView> {
-    // A script's missing value must not widen the request to every event.
-    if (Object.values(filter).includes(null)) {
-      throw new Refusal('invalid', 'No field may be null. Leave one out to match any value.');
-    }
+    refuseNulls(filter);
     if (filter.revision !== undefined && filter.stream === undefined) {
       throw new Refusal('invalid', 'A revision names no event without its stream. Give both.');
     }

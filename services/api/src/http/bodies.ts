@@ -55,6 +55,12 @@ export function validated<Instance extends object>(
   throw new Refusal('invalid', `${shorten(problems.join('; '), maxMessageLength)}.`);
 }
 
+/** Where a field that is left out matches everything, a script's missing value must not. */
+export function refuseNulls(request: object): void {
+  const [name] = Object.entries(request).find(([, value]) => value === null) ?? [];
+  if (name) throw new Refusal('invalid', `${name} may not be null. Leave it out instead.`);
+}
+
 /** For `@Body` and `@Query`. No body counts as `{}`. */
 export function shaped(shape: Shape): PipeTransform {
   return { transform: (value: unknown) => validated(shape, value ?? {}) };

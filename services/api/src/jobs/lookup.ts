@@ -65,7 +65,10 @@ export async function listJobs(
 }
 
 /** A removed repository keeps its Jobs. */
-async function everNamed({ readModels }: ServicePorts, fullName: string): Promise<Repository> {
+export async function everNamed(
+  { readModels }: ServicePorts,
+  fullName: string,
+): Promise<Repository> {
   const repository =
     (await readModels.repositories.named(fullName)) ??
     (await readModels.repositories.everRegistered()).find(

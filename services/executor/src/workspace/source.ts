@@ -1,10 +1,11 @@
-import { type Checkpoint, ProblemError, type WorkflowSource } from '@syrus/contracts';
+import { ProblemError, type WorkflowSource } from '@syrus/contracts';
 import { jobName, type RunFact, runsOf, stepKinds } from '@syrus/domain';
 import type { Mirror, Remote } from '@syrus/git';
 import type { Host } from '../host';
 import type { ActiveRun } from '../run/active-run';
 import { Branch, saveCheckpoint, trunkOf } from './branch';
 import { currentFooting } from './footing';
+import { restore, warnIfPruned } from './restore';
 import { startingCommit } from './starting-commit';
 
 /** Brings the Workflow's commits into this executor's mirror. Its first Step chooses them. */
@@ -32,13 +33,8 @@ export async function openBranch(host: Host, run: ActiveRun, remote: Remote): Pr
     // By its id, since a parent's branch is often deleted when it merges.
     if (source.stack) await mirror.fetchCommits(remote, [source.baseSha], run.signal);
   }
-  if (checkpoint) await restore(host, mirror, checkpoint);
+  if (checkpoint) await restore(host, run, mirror, checkpoint);
   return new Branch(host.ports.blobs, mirror, source, head, await mirror.treeOf(head));
-}
-
-async function restore(host: Host, mirror: Mirror, checkpoint: Checkpoint): Promise<void> {
-  if (await mirror.has(checkpoint.headSha)) return;
-  await mirror.importCheckpoint(host.ports.blobs.read(checkpoint.commitsBlob));
 }
 
 /**
@@ -97,7 +93,8 @@ async function pinSource(
     });
   }
 
-  if (startFrom) await restore(host, mirror, startFrom);
+  if (startFrom) await restore(host, run, mirror, startFrom);
+  else await warnIfPruned(run);
   const head = await startingCommit(host, run, mirror, source);
   const facts: RunFact[] = [{ type: 'workflow.source_pinned', data: source }];
   if (head !== baseSha || run.workflow.checkpoint) {

@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
 import { listParked, replayParked } from './parked';
+import { registerRepairs } from './repair';
+import { registerLists } from './work';
 
 export function registerAdmin(program: Command): void {
-  const parked = program
-    .command('admin')
-    .description('look after a running instance')
+  const admin = program.command('admin').description('look after a running instance');
+  registerLists(admin);
+  registerRepairs(admin);
+  const parked = admin
     .command('parked')
     .description('list the events that a service gave up on')
     .option('--json', 'print JSON')
