@@ -31,7 +31,7 @@ export function missedStarts(situation: Situation): Diagnosis[] {
   return [];
 }
 
-function unheardRevival({ intentId, job, intent }: Situation): number | undefined {
+export function unheardRevival({ intentId, job, intent }: Situation): number | undefined {
   const revival = job.work.find((work) => work.intentId === intentId)?.revival;
   return revival && revival > (intent?.revival ?? 0) ? revival : undefined;
 }

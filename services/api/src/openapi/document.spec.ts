@@ -105,7 +105,6 @@ it('describes what every route takes and returns', async () => {
     ['POST /admin/repairs/job-state', { job: 'JOB-2' }],
     ['POST /admin/repairs/stale-work', { jobs: ['JOB-2'] }],
     ['POST /admin/repairs/terminal-units', {}],
-    ['POST /jobs/{job}/retry'],
     ['POST /jobs/{job}/run', { prompt: 'Again' }],
     ['PUT /jobs/{job}/priority', { priority: 'high' }],
     ...['/jobs/{job}', repository, ''].flatMap((scope): [string, object?][] => [

@@ -236,6 +236,25 @@ it('finds nothing in Jobs that run, wait their turn, back off, have failed or ar
   expect(await scene.findings()).toEqual([]);
 });
 
+it('loads no more for a survey when ten times as many Units wait', async () => {
+  const scene = await startScene();
+  const { ports } = scene;
+  async function loadsWith(jobIds: string[]) {
+    for (const jobId of jobIds) await scene.openJob(jobId);
+    await scene.rest();
+    const parse = jest.spyOn(JSON, 'parse');
+    const reads = jest.spyOn(ports.store, 'readStream');
+    await scene.reconciler.survey();
+    const states = parse.mock.calls.filter(([text]) => text.includes('"jobIds"'));
+    const loads = states.length + reads.mock.calls.length;
+    jest.restoreAllMocks();
+    return loads;
+  }
+  const few = await loadsWith(['running', 'a', 'b', 'c']);
+  expect(few).toBeGreaterThan(0);
+  expect(await loadsWith(Array.from({ length: 27 }, (_, index) => `more${index}`))).toBe(few);
+});
+
 it('does not count a sleep, or the time before an outage, as grace', async () => {
   const scene = await startScene();
   await scene.losing(['job.work_requested'], () => scene.open('a'));
