@@ -68,8 +68,18 @@ test('a URL changed on the branch gets no credential', async () => {
   expect(await problemFrom(project.checkOut(mode, { commit }))).toEqual({
     code: 'checkout_incomplete',
     message: expect.stringContaining('The submodule vendor/lib could not be fetched'),
-    fix: expect.stringContaining('that the base branch declares'),
+    fix: expect.stringContaining('that the default branch declares'),
   });
+  expect(loginsAt(secret)).toEqual([undefined]);
+});
+
+test("a URL changed on a parent's branch gets no credential", async () => {
+  const secret = site.repository({ 'secret.txt': 'secret' });
+  const project = await site.project(linkTo(site.repository()));
+  const commit = await project.change('parent', linkTo(secret));
+  const stacked = { commit, baseCommit: commit, trustedCommit: await project.fetch() };
+
+  expect((await problemFrom(project.checkOut(mode, stacked))).code).toBe('checkout_incomplete');
   expect(loginsAt(secret)).toEqual([undefined]);
 });
 

@@ -20,7 +20,7 @@ export interface CheckoutPlan {
 type OpenSubmodule = (url: string) => Promise<BareRepository>;
 
 const changedUrlNote =
-  'The token goes only to addresses on the forge that the base branch declares, so any other must be public.';
+  'The token goes only to addresses on the forge that the default branch declares, so any other must be public.';
 
 /** Fetches the submodules and LFS objects of a commit, recursively. */
 export async function planCheckout(

@@ -15,7 +15,7 @@ import { submitted } from '../agent/submissions';
 import { summaryOf } from '../agent/summary';
 import { pullRequestBody, titleOf } from '../forge-text/posts';
 import type { StepContext, StepHandler } from '../run/context';
-import { refreshedParent } from '../workspace/footing';
+import { pullRequestBase } from '../workspace/footing';
 
 /** Pushes the branch and makes sure of its pull request. Safe to repeat from any point. */
 export const prOpen: StepHandler = async (context) => {
@@ -37,7 +37,7 @@ export const prOpen: StepHandler = async (context) => {
   const summary = await summaryOf(context);
   const testPlan = await submitted(context, 'test_plan');
   const body = pullRequestBody({ job, summary, testPlan, cost: await costOfJob(context) });
-  const baseBranch = await targetOf(context);
+  const baseBranch = await pullRequestBase(host, run, branch.source);
   await run.declare({ kind: 'pull_request', ...content });
   const pull = await credentials.forge.ensurePullRequest({
     headBranch: job.branch,
@@ -62,25 +62,6 @@ async function parentUnder({ branch }: StepContext, job: Job): Promise<string | 
   if (stack && (await branch.mirror.isAncestor(baseSha, branch.head))) return stack.parentJobId;
   const wasKept = publishedSha && (await branch.mirror.isAncestor(publishedSha, branch.head));
   return wasKept ? job.stackedOn : undefined;
-}
-
-/** What is merged into a branch that has itself merged never lands. */
-async function targetOf({ host, run, branch }: StepContext): Promise<string> {
-  const { stack, baseBranch } = branch.source;
-  const merged = new Set<string>();
-  let target = stack?.defaultBranch ?? baseBranch;
-  for (let id = stack?.parentJobId; id && !merged.has(id);) {
-    const below = await refreshedParent(host, run, id);
-    if (below.closureReason === 'pr_merged') merged.add(id);
-    else target = below.branch;
-    id = merged.has(id) ? below.stackedOn : undefined;
-  }
-  if (target === baseBranch) return target;
-  await run.warn(
-    `${baseBranch} merged meanwhile, so the pull request is for ${target}. ` +
-      'After a squash or rebase, it also shows the commits of that branch.',
-  );
-  return target;
 }
 
 /** A push to a pull request that was merged since the last poll would be lost on everyone. */

@@ -16,11 +16,11 @@ const stateWords: Record<DependencyState, string> = {
 };
 
 function referencesIn(texts: string[]): string[] {
-  return texts.flatMap((text) => {
-    const words = text.split(/[\s,]+/).filter((word) => word && word.toLowerCase() !== 'and');
-    // An unset shell variable must be refused, not taken for no dependency.
-    return text.trim() ? words : [text];
-  });
+  const words = texts
+    .flatMap((text) => text.split(/[\s,]+/))
+    .filter((word) => word && word.toLowerCase() !== 'and');
+  // An unset shell variable must be refused, not taken for no dependency.
+  return words.length > 0 && texts.every((text) => text.trim()) ? words : texts;
 }
 
 /** May be repeated, and takes a list with commas. */
