@@ -19,6 +19,7 @@ import {
   reopenJob,
   repositories,
   schedules,
+  setDependencies,
   setForgeCredential,
   settleUnit,
   startRepair,
@@ -54,6 +55,8 @@ export async function withHistory(instance: Instance) {
 
   for (const jobId of ['open', 'labelled', 'in-review', 'done'])
     await instance.openJob(jobId, { issue });
+  for (const jobId of ['done', 'in-review'])
+    await send(jobs, 'open', (job) => setDependencies(job, [{ jobId }]));
   await send(jobs, 'in-review', (job) =>
     observePullRequest(job, { number: 1, url: 'url', state: 'open' }),
   );
