@@ -96,6 +96,8 @@ export class JobWorkEnded extends JobWork {
   @IsIn(outcomes) outcome!: Outcome;
   @IsOptional() @Nested(() => Problem) problem?: Problem;
   @IsOptional() @Nested(() => Checkpoint) checkpoint?: Checkpoint;
+  /** Its Workflow began without the Job's earlier work, which is thereby given up. */
+  @IsOptional() @IsBoolean() startedAfresh?: boolean;
   @IsOptional() @IsInt() revival?: number;
 }
 

@@ -126,10 +126,12 @@ export class IntentReactor {
     const { streams, settings } = this.ports;
     const workflowId = intent.unit?.workflowId;
     const workflow = workflowId ? await streams.find(workflows, workflowId) : undefined;
-    const { intentId, revival } = intent;
+    const { intentId, revival, order } = intent;
+    const startedAfresh = workflow?.source && order.retry?.mode === 'implementation';
     const ended = {
       intentId,
       revival,
+      startedAfresh,
       ...ending,
       checkpoint: workflow && keptCheckpoint(workflow),
     };

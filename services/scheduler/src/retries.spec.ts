@@ -1,5 +1,14 @@
 import type { ProblemCode } from '@syrus/contracts';
-import { closeJob, endWork, jobs, pause, reopenJob, runManually, runsOf } from '@syrus/domain';
+import {
+  closeJob,
+  endWork,
+  jobs,
+  pause,
+  reopenJob,
+  runManually,
+  runsOf,
+  workflows,
+} from '@syrus/domain';
 import { blob, checkpoint } from '@syrus/domain/testing';
 import { decodeEvent } from '@syrus/event-store';
 import { confirmRetries } from '@syrus/projections';
@@ -160,8 +169,13 @@ describe('a new Workflow', () => {
     await scene.retry('implementation', 'job');
     expect((await scene.lastWorkflow('job')).order.startFrom).toBeUndefined();
     await scene.run('job', 'git_failed');
+    // Nothing is given up until a new base has been pinned.
+    expect((await scene.job('job')).checkpoint).toEqual(checkpoint);
     expect(await scene.retry('auto', 'job')).toEqual(['implementation']);
-    await scene.run('job', 'git_failed');
+    const data = { baseBranch: 'main', baseSha: checkpoint.headSha };
+    const { workflowId } = await scene.lastWorkflow('job');
+    await scene.send(workflows, workflowId, () => [{ type: 'workflow.source_pinned', data }]);
+    await scene.run('job', 'prepare_failed');
     await expect(scene.retry('refresh_base', 'job')).rejects.toThrow('no checkpoint');
   });
 

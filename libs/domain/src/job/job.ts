@@ -180,10 +180,10 @@ function markWork(job: Job, intentId: string, change: Partial<PendingWork>): Job
   return { ...job, work };
 }
 
-function afterWork(job: Job, { intentId, outcome, problem, checkpoint }: JobWorkEnded): Job {
+function afterWork(job: Job, ended: JobWorkEnded): Job {
+  const { intentId, outcome, problem, checkpoint, startedAfresh } = ended;
   const work = job.work.find((item) => item.intentId === intentId);
   const wasAttempt = work?.trigger !== 'manual' && (work?.started || !work?.withdrawn);
-  const startedAfresh = work?.started && work.retry?.mode === 'implementation';
   return {
     ...job,
     ...(work?.started && { lastIntentId: intentId, lastTrigger: work.trigger }),

@@ -128,5 +128,6 @@ function whyNotFailedStep({ job, intent, workflow }: RetryFacts): string | undef
 }
 
 function hasSavedWork({ job, workflow }: RetryFacts): boolean {
-  return Boolean(job.checkpoint ?? (workflow && keptCheckpoint(workflow)));
+  const inHand = job.work.length > 0 && workflow && keptCheckpoint(workflow);
+  return Boolean(job.checkpoint ?? job.pushedSha ?? inHand);
 }
