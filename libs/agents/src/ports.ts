@@ -34,7 +34,7 @@ export interface AgentRequest {
   onTranscript(text: string): void | Promise<void>;
   /** For a program that counts its own dollars, and tells them only when it ends. */
   costLimit?: { usd: number; problem: Problem };
-  /** The Run's usage so far, also just before `run` rejects. A Problem stops the agent. */
+  /** The Run's usage so far, and once more when the agent has ended. A Problem stops the agent. */
   onUsage?(usage: AgentResult['usage']): Promise<Problem | undefined>;
 }
 

@@ -1,18 +1,20 @@
-import { scrypt } from 'node:crypto';
+import { pbkdf2 } from 'node:crypto';
 import { promisify } from 'node:util';
 import type { QuotaWindow } from '@syrus/contracts';
 
-const derive = promisify<string, string, number, Buffer>(scrypt);
+const derive = promisify(pbkdf2);
+const iterations = 100_000;
 const fingerprintBytes = 4;
 
-/** Slow and short, so that it gives nothing away even of a weak password. */
+/** Slow and short, so that it is of little use even for guessing a weak password. */
 export class Fingerprinter {
   private last?: { text: string; digest: Promise<Buffer> };
 
   async of(...identity: (string | undefined)[]): Promise<string> {
     const text = JSON.stringify(identity.map((part) => part?.trim() ?? ''));
     if (this.last?.text !== text) {
-      this.last = { text, digest: derive(text, 'syrus-account', fingerprintBytes) };
+      const digest = derive(text, 'syrus-account', iterations, fingerprintBytes, 'sha256');
+      this.last = { text, digest };
     }
     return (await this.last.digest).toString('hex');
   }

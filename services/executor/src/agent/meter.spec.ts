@@ -124,6 +124,17 @@ describe("a Run's meter", () => {
     });
   });
 
+  it.each([
+    [undefined, [expect.stringContaining('gave no cost')]],
+    [0.1, undefined],
+  ])('warns if an agent that can report dollars gives none (%s)', async (costUsd, warnings) => {
+    const { run, meter, use } = await (await startScene({ budget_job_usd: 1 })).metered('job');
+    await use({ ...tokens(10), costUsd });
+    await meter.close(undefined);
+
+    expect(run.report.warnings).toEqual(warnings);
+  });
+
   it('warns that a ceiling in dollars cannot bound an agent that reports none', async () => {
     const { run, use } = await (await startScene({ budget_job_usd: 1 })).metered('job', 'codex');
 

@@ -19,6 +19,9 @@ import type { ActiveRun } from '../run/active-run';
 /** How often a working agent's usage is logged, and its allowance worked out anew. */
 export const meteringMs = 15_000;
 
+const unpriced =
+  "The agent gave no cost for this Run, so no ceiling in dollars counts it. If it does not know the model's price, set a ceiling in tokens.";
+
 /** Records what one Run's agent spends, and keeps it within the ceilings. */
 export class Meter {
   private allowances: Allowance[] = [];
@@ -64,6 +67,11 @@ export class Meter {
       this.run.report.ceiling = this.reached ?? this.inDollars?.ceiling;
     }
     await this.orCarryOn(this.record(undefined));
+    const { provider = '', inputTokens, costUsd } = this.run.report.agent ?? {};
+    const isUnpriced = inputTokens && costUsd === undefined;
+    if (this.inDollars && isUnpriced && reportedUnits[provider]?.includes('usd')) {
+      await this.orCarryOn(this.run.warn(unpriced));
+    }
   }
 
   private async observe(usage: AgentResult['usage']): Promise<Problem | undefined> {
