@@ -1,4 +1,5 @@
 import {
+  accountId,
   addSchedule,
   admitUnit,
   closeJob,
@@ -14,6 +15,8 @@ import {
   observePullRequest,
   pools,
   pauseSchedule,
+  providerAccounts,
+  recheckAccount,
   recordIntent,
   removeRepository,
   reopenJob,
@@ -80,12 +83,15 @@ export async function withHistory(instance: Instance) {
     );
     await instance.claim(workflowId);
     await instance.endRun(workflowId, undefined, { nextClaimant: claimant, checkpoint });
-    const { state } = await instance.endRun(workflowId, 'agent_failed');
+    const agent = { provider: 'claude', promptBlob: 'a'.repeat(64), costUsd: 0.1, inputTokens: 9 };
+    const { state } = await instance.endRun(workflowId, 'agent_failed', { report: { agent } });
     await send(intents, intentId, (intent) =>
       settleUnit(intent, state!, { now: clock.now(), policy: defaultRetryPolicy }),
     );
     clock.advance(1000);
   }
+  const key = { userId: 'admin', provider: 'claude', account: 'aaaaaaaa' };
+  await send(providerAccounts, accountId(key), (none) => recheckAccount(none, key, 'admin'));
   await send(findings, diagnosis.findingId, (none) => startRepair(none, diagnosis));
   await send(intents, 'woken', wakeUnit);
   await send(intents, 'later', (none) => recordIntent(none, 'later', order));
