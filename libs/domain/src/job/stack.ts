@@ -75,6 +75,19 @@ function stackOf(top: Job, ancestry: Ancestry): Job[] {
   return [...stack];
 }
 
+/** An unmerged Job of the stack that was built on, which the new base does not hold. */
+export function leftBehind(
+  formerId: string,
+  parentId: string | undefined,
+  ancestry: Ancestry,
+): Job | undefined {
+  const [former = [], present = []] = [formerId, parentId].map((id = '') => {
+    const top = ancestry.get(id);
+    return top && stackOf(top, ancestry);
+  });
+  return former.find((job) => !isMerged(job) && !present.includes(job));
+}
+
 /** A stacked pull request merges into the branch below it, and lands only when that does. */
 function hasLanded({ state, parent }: Standing, ancestry: Ancestry): boolean {
   return state === 'closed' || (parent !== undefined && stackOf(parent, ancestry).every(isMerged));

@@ -1,4 +1,4 @@
-import type { JobEvent } from '@syrus/contracts';
+import { type JobEvent, ProblemError } from '@syrus/contracts';
 import {
   type Cost,
   costOf,
@@ -10,6 +10,7 @@ import {
   supersededPullNumbers,
   wantedWork,
 } from '@syrus/domain';
+import type { PullRequest } from '@syrus/forge';
 import { latestPullRequest } from '@syrus/service-kit';
 import { submitted } from '../agent/submissions';
 import { summaryOf } from '../agent/summary';
@@ -20,10 +21,19 @@ import { pullRequestBase } from '../workspace/footing';
 /** Pushes the branch and makes sure of its pull request. Safe to repeat from any point. */
 export const prOpen: StepHandler = async (context) => {
   const { run, branch, credentials, host } = context;
-  const job = await refreshedJob(context);
+  // A push to a pull request that was merged since the last poll would be lost on everyone.
+  const known = await latestPullRequest(credentials.forge, run.job);
+  const job = await tellJob(context, (current) =>
+    known ? observePullRequest(current, known) : [],
+  );
   if (!wantedWork(job).some(({ intentId }) => intentId === run.workflow.intentId)) {
     await run.log.note('Nothing is pushed, because the Job was closed.');
     return 'skipped';
+  }
+
+  const baseBranch = await pullRequestBase(host, run, branch.source);
+  if (known?.state === 'open' && known.baseBranch !== baseBranch) {
+    throw wrongBase(job, known, baseBranch);
   }
 
   const content = { headSha: branch.head, treeSha: branch.tree };
@@ -37,7 +47,6 @@ export const prOpen: StepHandler = async (context) => {
   const summary = await summaryOf(context);
   const testPlan = await submitted(context, 'test_plan');
   const body = pullRequestBody({ job, summary, testPlan, cost: await costOfJob(context) });
-  const baseBranch = await pullRequestBase(host, run, branch.source);
   await run.declare({ kind: 'pull_request', ...content });
   const pull = await credentials.forge.ensurePullRequest({
     headBranch: job.branch,
@@ -64,10 +73,13 @@ async function parentUnder({ branch }: StepContext, job: Job): Promise<string | 
   return wasKept ? job.stackedOn : undefined;
 }
 
-/** A push to a pull request that was merged since the last poll would be lost on everyone. */
-async function refreshedJob(context: StepContext): Promise<Job> {
-  const pull = await latestPullRequest(context.credentials.forge, context.run.job);
-  return tellJob(context, (job) => (pull ? observePullRequest(job, pull) : []));
+/** Its diff would not be the change that was graded, and its merge would go to the wrong place. */
+function wrongBase(job: Job, pull: PullRequest, baseBranch: string): ProblemError {
+  return new ProblemError({
+    code: 'push_refused',
+    message: `Pull request #${pull.number} is for ${pull.baseBranch}, but this work is for ${baseBranch}, so nothing was pushed.`,
+    fix: `Change its base to ${baseBranch} at ${pull.url}, then run \`syrus job retry ${jobName(job)}\`.`,
+  });
 }
 
 async function tellJob(

@@ -5,6 +5,7 @@ import type { Host } from '../host';
 import type { ActiveRun } from '../run/active-run';
 import { authorOf } from './branch';
 import { earlierWorkflows, lostBaseOf } from './earlier-workflows';
+import { formerParentIn, needsFormerParent, pushedOnFormerParent } from './former-parent';
 import { freshStart } from './fresh-start';
 
 /**
@@ -18,7 +19,11 @@ export async function startingCommit(
   source: WorkflowSource,
 ): Promise<string> {
   const { baseSha, publishedSha } = source;
-  const { startFrom, retry } = run.workflow.order;
+  const { startFrom, retry, trigger } = run.workflow.order;
+  if (publishedSha && trigger !== 'manual') {
+    const former = await formerParentIn(host, run, mirror, source, publishedSha);
+    if (former) throw pushedOnFormerParent(run, former);
+  }
   if (retry?.mode === 'implementation') {
     return freshStart(run, await earlierWorkflows(host, run), mirror, source);
   }
@@ -43,6 +48,8 @@ export async function startingCommit(
     author: authorOf(run.repository),
   });
   if (replayed) return replayed;
+  const former = !publishedSha && (await formerParentIn(host, run, mirror, source, head));
+  if (former) throw needsFormerParent(run, former);
   await run.warn(
     publishedSha
       ? 'Work that was never pushed conflicts with newer commits on the branch, and is left out. ' +
