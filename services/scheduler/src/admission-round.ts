@@ -69,7 +69,10 @@ export class AdmissionRound {
     const { hold } = this.pool ?? {};
     if (hold?.reason !== 'admission' || !hasWaitedLong(hold.since, this.ports.clock.now())) return;
     for (const next of queue) {
-      if (this.pool?.grants.length === 0 && this.highCostRoom > 0) await this.offer(next, true);
+      if (this.pool?.grants.length !== 0 || this.highCostRoom <= 0) return;
+      await this.offer(next, true);
+      // It took the last place under the shared limit, so another repository has the next.
+      if (this.highCostRoom <= 0) await this.record(undefined);
     }
   }
 

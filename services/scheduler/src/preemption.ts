@@ -51,7 +51,10 @@ export class Preempter {
     const queued = await readModels.intents.byId(unclaimed.map(({ intentId }) => intentId));
     for (const claimant of [...queued.values()].filter(isUrgent)) {
       const repository = await streams.load(repositories, claimant.order.repositoryId);
-      const executors = executorsFor(repository, await liveExecutors(this.ports));
+      // One under pressure would leave the Run in the queue, whatever room it had.
+      const executors = executorsFor(repository, await liveExecutors(this.ports)).filter(
+        ({ shortages }) => shortages.length === 0,
+      );
       const running = await readModels.runs.inState('running');
       const loads = executors.map(({ id, slots }) => ({
         slots,

@@ -77,3 +77,19 @@ it('caps high-cost Workflows over all repositories, which take turns', async () 
     await scene.run(jobId, 'config_invalid');
   }
 });
+
+it('starves no repository when pressure and the cap hold together', async () => {
+  const scene = await startSteeredScene({ SYRUS_MAX_HIGH_COST_WORKFLOWS: '1' });
+  const description = { ...registration.description, fullName: 'maintainer/other' };
+  await scene.instance.register({ repositoryId: 'other', externalId: '2', description });
+  await scene.advertise({ shortages: ['CPU'] });
+  await scene.open('a', 'b');
+  await scene.instance.openJob('x', { repositoryId: 'other' });
+  await scene.rest();
+
+  for (const jobId of ['a', 'x', 'b']) {
+    await scene.roundAfter(floorAfterMs);
+    expect(await scene.running('a', 'b', 'x')).toEqual([jobId]);
+    await scene.run(jobId, 'config_invalid');
+  }
+});

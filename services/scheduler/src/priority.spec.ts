@@ -62,6 +62,51 @@ describe('urgent work', () => {
     ]);
   });
 
+  it.each(['was made urgent', 'was unpaused'])(
+    'gets the slot that was emptied for it, though it is old and only now %s',
+    async (change) => {
+      const scene = await startSteeredScene();
+      await scene.setSlots(1);
+      await scene.open('1', '2', '3', 'victim', 'job');
+      for (const jobId of ['1', '2', '3']) await cancel(scene, jobId);
+      if (change === 'was unpaused') {
+        await scene.pause('job');
+        await scene.setPriority('job', 'urgent');
+      }
+      await scene.elapse(floorAfterMs);
+      await (change === 'was unpaused' ? scene.unpause('job') : scene.setPriority('job', 'urgent'));
+      expect(await scene.running('victim', 'job')).toEqual(['job']);
+    },
+  );
+
+  it('lets a long waiter have the fifth slot, once it has itself waited long', async () => {
+    const scene = await startSteeredScene();
+    await scene.setSlots(1);
+    await scene.openAs('urgent', '1');
+    await scene.open('medium');
+    await scene.openAs('urgent', '2', '3', '4', '5');
+    await scene.elapse(floorAfterMs);
+    const expected = ['1', '2', '3', '4', 'medium', '5'];
+    expect(await turns(scene, expected.toSorted())).toEqual(expected);
+  });
+
+  it('stops no Run on an executor that is under pressure, and so would not take it', async () => {
+    const scene = await startSteeredScene();
+    await scene.setSlots(3);
+    await scene.open('older', 'newer');
+    await scene.claim('older');
+    await scene.claim('newer');
+    await scene.openAs('urgent', 'urgent');
+    await scene.advertise({ slots: 2, shortages: ['memory'] });
+    await scene.roundAfter(5000);
+    expect((await scene.workflowOf('newer')).stop).toBeUndefined();
+
+    await scene.advertise({ slots: 2 });
+    await scene.advertise({ id: 'idle', shortages: ['disk'] });
+    await scene.roundAfter(5000);
+    expect((await scene.workflowOf('newer')).stop).toMatchObject({ code: 'preempted' });
+  });
+
   it('preempts no other urgent work, and high priority preempts nothing', async () => {
     const scene = await startSteeredScene();
     await scene.setSlots(1);

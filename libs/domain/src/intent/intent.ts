@@ -32,6 +32,7 @@ export interface Unit {
 
 export interface Intent extends IntentRecorded {
   recordedAt: string;
+  reprioritisedAt?: string;
   unit?: Unit;
   retriesSpent: Record<RetryBudget, number>;
   cancelRequested: boolean;
@@ -43,7 +44,7 @@ export interface Intent extends IntentRecorded {
 
 export const intents: Decider<Intent, IntentEvent> = {
   category: 'intent',
-  version: 3,
+  version: 4,
   evolve(state, event) {
     if (event.type === 'intent.recorded') {
       const retriesSpent = { automatic: 0, worker: 0 };
@@ -79,8 +80,10 @@ export const intents: Decider<Intent, IntentEvent> = {
         return withUnit({ state: 'running', since: event.time, workflowId: event.data.workflowId });
       case 'intent.unit_interrupted':
         return interrupted(intent, existing(intent.unit, event), event.data, event.time);
-      case 'intent.priority_changed':
-        return { ...intent, order: { ...intent.order, priority: event.data.priority } };
+      case 'intent.priority_changed': {
+        const order = { ...intent.order, priority: event.data.priority };
+        return { ...intent, order, reprioritisedAt: event.time };
+      }
       case 'intent.stop_requested':
         return withUnit({ stop: event.data });
       case 'intent.cancel_requested':

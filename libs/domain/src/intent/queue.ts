@@ -17,6 +17,9 @@ export function isFloorDue(pool: Pool | undefined): boolean {
 /** Whether the longest waiter takes the slot from the first in priority order. */
 export function overtakes(oldest: Intent, first: Intent, now: Date): boolean {
   if (oldest.intentId === first.intentId || !hasWaitedLong(oldest.recordedAt, now)) return false;
-  // The slot may have been emptied for it, and would have to be emptied again.
-  return priorityOf(first.order) !== 'urgent' || hasWaitedLong(first.recordedAt, now);
+  if (priorityOf(first.order) !== 'urgent') return true;
+  // The slot may have been emptied for it, unless it has long been waiting as urgent work.
+  return [first.unit?.since, first.reprioritisedAt].every(
+    (since) => !since || hasWaitedLong(since, now),
+  );
 }
