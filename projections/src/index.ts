@@ -12,6 +12,7 @@ export type { IntentFilter } from './intents/intents';
 export * from './read-models';
 export * from './retries/launch';
 export * from './retries/plan';
+export { hasFailedUpstream } from './retries/upstream';
 export { signatureRank } from './signature';
 export type { RunRow } from './workflows/runs';
 export * from './writer';

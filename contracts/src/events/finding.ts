@@ -18,6 +18,7 @@ export const repairNames = [
   'cancel_workflow',
   'release_grant',
   'review_unit',
+  'drop_retry',
   'wake_unit',
   'sync_job',
   'sync_intent',

@@ -12,6 +12,7 @@ import {
 } from '@syrus/domain';
 import { reviewUnit } from '../gates';
 import type { ServicePorts } from '../read-models';
+import { dropIfUpstreamFailed } from '../retries/upstream';
 
 /**
  * Makes the repairs that are one command. The others are the scheduler's own moves, and it makes
@@ -33,6 +34,8 @@ export async function applyRepair(
       return streams.update(pools, repositoryId, cause, (pool) => release(pool, grantId));
     case 'review_unit':
       return reviewUnit(ports, intentId, cause);
+    case 'drop_retry':
+      return dropIfUpstreamFailed(ports, intentId, cause);
     case 'wake_unit':
       return streams.update(intents, intentId, cause, (intent) =>
         wakeUnitIfDue(intent, clock.now()),

@@ -1,19 +1,16 @@
-import { jobName, retryBatches } from '@syrus/domain';
-import { standingOf } from '../retries/launch';
+import { jobName } from '@syrus/domain';
+import { upstreamRefreshes } from '../retries/upstream';
 import type { Gate } from './gate';
 
 /** A Job that is refreshed together with its upstream needs the commit that the upstream pushes. */
-export const upstreamRefresh: Gate = async ({ intent: { order, unit }, job }, ports) => {
-  if (order.retry?.mode !== 'refresh_base' || unit?.workflowId) return undefined;
-  const batch = await ports.streams.load(retryBatches, order.retry.retryId);
-  const after = batch.items.find(({ jobId }) => jobId === job.jobId)?.after ?? [];
-  for (const upstream of batch.items.filter(({ number }) => after.includes(number))) {
-    if ((await standingOf(ports, batch, upstream)) === 'succeeded') continue;
-    return {
+export const upstreamRefresh: Gate = async ({ intent }, ports) => {
+  const refreshes = await upstreamRefreshes(ports, intent);
+  const upstream = refreshes.find(({ standing }) => standing !== 'succeeded');
+  return (
+    upstream && {
       reason: 'dependency',
       message: `It depends on ${jobName(upstream)}, whose base is refreshed first.`,
       fix: `It starts when that succeeds; see \`syrus job why ${jobName(upstream)}\`.`,
-    };
-  }
-  return undefined;
+    }
+  );
 };

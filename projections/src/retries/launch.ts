@@ -13,7 +13,7 @@ import {
 } from '@syrus/domain';
 import type { ServicePorts } from '../read-models';
 
-type Standing = 'pending' | 'succeeded' | 'failed';
+export type Standing = 'pending' | 'succeeded' | 'failed';
 
 /** Records the plan, and launches it. After a crash between the two, the scheduler does the rest. */
 export async function confirmRetries(

@@ -1,16 +1,21 @@
 import type { EventType } from '@syrus/contracts';
 import {
+  accountId,
   applyHold,
   closeJob,
   intents,
   jobs,
   nextCheckAt,
+  notePush,
   pause,
+  providerAccounts,
+  recordEvidence,
   runsOf,
+  setDependencies,
   unpause,
 } from '@syrus/domain';
-import { claimant } from '@syrus/domain/testing';
-import { confirmRetries, planRetries } from '@syrus/projections';
+import { checkpoint, claimant, problem } from '@syrus/domain/testing';
+import { confirmRetries, outlookOf, planRetries } from '@syrus/projections';
 import { Reconciler } from '@syrus/reconciler';
 import { type Advert, advertiseExecutor } from '@syrus/service-kit';
 import { graceMs, startScene } from './reconciling.fixture';
@@ -67,6 +72,28 @@ describe('a queued Run with no claim', () => {
     await scene.claim((await scene.workflowOf('b')).workflowId);
     await scene.survey(graceMs);
     expect(await scene.findings()).toEqual([]);
+  });
+
+  it('is no finding while the only executor with room has an account that is held', async () => {
+    const scene = await startScene();
+    const { ports, clock } = scene;
+    await scene.register({ repositoryId: 'other' });
+    await scene.openJob('b', { repositoryId: 'other' }).then(scene.rest);
+    await scene.claim((await scene.workflowOf('b')).workflowId);
+    const key = { userId: 'admin', provider: 'claude', account: 'aaaaaaaa' };
+    await advertiseExecutor(ports, { ...advert, accounts: { claude: 'bbbbbbbb' } });
+    await advertiseExecutor(ports, { ...advert, id: 'idle', accounts: { claude: key.account } });
+    const limit = problem('agent_usage_limit', {
+      retryAt: new Date(+clock.now() + hourMs).toISOString(),
+    });
+    const evidence = { key, runId: 'run', jobId: 'b', startedAt: clock.now(), problem: limit };
+    await scene.send(providerAccounts, accountId(key), (known) =>
+      recordEvidence(known, evidence, outlookOf(ports)),
+    );
+    await scene.open('a');
+    await scene.survey(graceMs);
+    expect(await scene.findings()).toEqual([]);
+    expect(runsOf(await scene.workflowOf('a'))).toMatchObject([{ state: 'queued' }]);
   });
 });
 
@@ -186,6 +213,42 @@ describe('paused work that is now eligible', () => {
     await scene.tick(60_000).then(() => scene.tick(3000));
     expect((await scene.intentOf('a')).unit?.hold?.reason).toBe('manual');
     expect(await scene.findings()).toEqual([]);
+  });
+
+  it('is given up if it waits for a base refresh whose failure went unheard', async () => {
+    const scene = await startScene();
+    const jobIds = ['parent', 'child'];
+    for (const jobId of jobIds) {
+      await scene.open(jobId);
+      await scene.fail(jobId, 'push_refused');
+      await scene.send(jobs, jobId, (job) => notePush(job, checkpoint.headSha, undefined));
+    }
+    await scene.send(jobs, 'child', (job) =>
+      setDependencies(job, [{ jobId: 'parent', repositoryId: 'app' }]),
+    );
+    const request = { mode: 'refresh_base', reason: 'It is time.', by: 'admin', jobIds } as const;
+    const cause = { actor: 'user:admin', correlationId: 'test' } as const;
+    await confirmRetries(scene.ports, await planRetries(scene.ports, request), cause);
+    await scene.rest();
+    async function recheck() {
+      for (const durationMs of [60_000, 3000]) {
+        scene.clock.advance(durationMs);
+        await scene.reconciler.recheckBlocked().then(scene.rest);
+      }
+    }
+    await recheck();
+    expect(await scene.findings()).toEqual([]);
+
+    await scene.losing(['job.work_ended'], () => scene.fail('parent', 'config_invalid'));
+    await recheck().then(recheck);
+    await scene.survey(0);
+    expect(await scene.job('child')).toMatchObject({
+      work: [],
+      droppedRetry: { cause: expect.stringContaining('JOB-1') },
+    });
+    expect(await scene.findings()).toMatchObject([
+      { jobId: 'child', repair: 'drop_retry', state: 'resolved', attempts: 1 },
+    ]);
   });
 
   it('takes a slot whose release went unheard', async () => {

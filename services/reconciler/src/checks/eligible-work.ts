@@ -8,6 +8,7 @@ import {
   type Situation,
 } from '@syrus/domain';
 import {
+  hasFailedUpstream,
   holdOf,
   loadSituation,
   type ReadModels,
@@ -28,11 +29,14 @@ export const eligibleWork: Check = {
   detect: (ports) => waits.detect(ports),
 
   async recheck(ports, diagnosis) {
-    if (diagnosis.repair !== 'review_unit') return waits.recheck(ports, diagnosis);
+    const { repair } = diagnosis;
+    if (repair !== 'review_unit' && repair !== 'drop_retry') return waits.recheck(ports, diagnosis);
     const { intent } = await loadSituation(ports, diagnosis);
     const isBlocked =
       intent?.unit?.state === 'blocked' && intent.unit.grantId === diagnosis.grantId;
-    return isBlocked && !(await holdOf(ports, intent));
+    if (!isBlocked) return false;
+    if (repair === 'drop_retry') return hasFailedUpstream(ports, intent);
+    return !(await holdOf(ports, intent));
   },
 };
 
@@ -64,6 +68,7 @@ export async function detectUnblocked(ports: ServicePorts): Promise<Diagnosis[]>
     if (intent?.unit?.state !== 'blocked') return;
     const hold = await holdOf(ports, intent, situation);
     if (!hold) found.push(unblocked(situation));
+    else if (await hasFailedUpstream(ports, intent)) found.push(stranded(situation));
     else if (!isSameHold(hold, intent.unit.hold)) {
       await reviewUnit(ports, intentId, serviceCause('reconciler', job.jobId));
     }
@@ -78,5 +83,14 @@ function unblocked(situation: Situation): Diagnosis {
     message: `Its Unit is blocked (${hold?.reason}), and no gate holds it any more.`,
     repair: 'review_unit',
     grantId,
+  });
+}
+
+function stranded(situation: Situation): Diagnosis {
+  return diagnosisOf('eligible-work', situation, {
+    code: 'ending_missed',
+    message: 'Its Unit waits for the base refresh of another Job, and that did not succeed.',
+    repair: 'drop_retry',
+    grantId: situation.intent?.unit?.grantId,
   });
 }

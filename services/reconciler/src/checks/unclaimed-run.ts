@@ -1,5 +1,5 @@
 import type { Problem } from '@syrus/contracts';
-import type { ServicePorts } from '@syrus/projections';
+import { type ServicePorts, withOpenAccounts } from '@syrus/projections';
 import { executorsFor, liveExecutors } from '@syrus/service-kit';
 import type { Check } from './check';
 import { runDiagnosis, runIfStill } from './run-diagnosis';
@@ -31,8 +31,10 @@ async function repositoriesWithRoom(ports: ServicePorts): Promise<Set<string>> {
       shortages.length === 0 &&
       running.filter(({ executorId }) => executorId === id).length < slots,
   );
-  const served = (await ports.readModels.repositories.everRegistered()).filter((repository) =>
-    executorsFor(repository, adverts).some((advert) => withRoom.includes(advert)),
-  );
-  return new Set(served.map(({ repositoryId }) => repositoryId));
+  const served = new Set<string>();
+  for (const repository of await ports.readModels.repositories.everRegistered()) {
+    const able = await withOpenAccounts(ports, repository, executorsFor(repository, adverts));
+    if (able.some((advert) => withRoom.includes(advert))) served.add(repository.repositoryId);
+  }
+  return served;
 }

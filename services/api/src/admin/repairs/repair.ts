@@ -53,6 +53,7 @@ const actions: Record<RepairName, string> = {
   cancel_workflow: 'Cancel the Workflow.',
   release_grant: 'Release them.',
   review_unit: 'Queue the Unit.',
+  drop_retry: 'Give up its retry.',
   wake_unit: 'Queue it now.',
   sync_job: "Bring its Intents into line with the Job's work.",
   sync_intent: 'Bring the Workflow and the Job into line with the Intent.',
