@@ -20,9 +20,11 @@ export async function lostBaseOf(
   baseSha: string,
 ): Promise<string | undefined> {
   const kept = earlier.filter((workflow) => !openConflictsOf(workflow));
+  let base: string | undefined;
   for (const old of new Set(kept.flatMap(({ source }) => source?.baseSha ?? []).reverse())) {
     if (!(await mirror.has(old)) || !(await mirror.isAncestor(old, head))) continue;
-    return (await mirror.isAncestor(old, baseSha)) ? undefined : old;
+    // A later Workflow may have pinned a base below it, and left the work where it was.
+    if (!base || (await mirror.isAncestor(base, old))) base = old;
   }
-  return undefined;
+  return base && !(await mirror.isAncestor(base, baseSha)) ? base : undefined;
 }

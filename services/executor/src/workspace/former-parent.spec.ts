@@ -73,7 +73,7 @@ async function startScene() {
     const context = { host, run, branch: { source }, credentials: { forge } };
     return prOpen(context as unknown as StepContext);
   }
-  return { shop, parent, child, retry, publish };
+  return { shop, parent, child, earlier, retry, publish };
 }
 
 const stop = (code: string, words: string) => ({
@@ -96,6 +96,14 @@ it('stops if work that is not pushed does not apply without the dropped parent',
   await expect(retry('workflow')).rejects.toMatchObject(stop('branch_moved', 'without JOB-1'));
   expect((await retry('refresh_base')).head).toBe(child.headSha);
   expect((await retry('implementation')).head).toBe(shop.head());
+});
+
+it('still knows the former base after a manual run that pinned the new one and moved nothing', async () => {
+  const { shop, child, earlier, retry } = await startScene();
+  const source = { baseBranch: 'main', baseSha: shop.head()!, publishedSha: child.headSha };
+  earlier.push({ workflowId: 'manual', source, steps: [] });
+  shop.deleteBranch(child.headBranch);
+  await expect(retry('workflow')).rejects.toMatchObject(stop('branch_moved', 'without JOB-1'));
 });
 
 it('goes on once the parent has merged, but pushes to no pull request for another base', async () => {
