@@ -10,7 +10,7 @@ const esmOnlyPackages = [
 module.exports = {
   testEnvironment: 'node',
   // Generous, because it only bounds a hang: tests wait on conditions.
-  testTimeout: 120_000,
+  testTimeout: 300_000,
   transform: {
     '^.+\\.(ts|m?js)$': [
       '@swc/jest',

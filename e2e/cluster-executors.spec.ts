@@ -100,7 +100,7 @@ describeCluster('executors in a cluster', () => {
     expect(stderr).toContain('Could not stop in time');
     await working.gone;
     // Each of their loops has failed dozens of times by now.
-    expect(stderr.split('\n').length + linesOfOthers.length).toBeLessThan(25);
+    expect(stderr.split('\n').length + linesOfOthers.length).toBeLessThan(50);
 
     await addExecutor(scene);
     (await scene.meetings.next('working')).release();

@@ -86,7 +86,8 @@ export class Scene {
       SYRUS_GITHUB_WRITE_SECONDS: '0',
       SYRUS_MAX_LOAD_PER_CORE: '0',
       SYRUS_MIN_FREE_MEMORY_MB: '0',
-      SYRUS_POLL_SECONDS: '0.2',
+      // Any quicker, and idle polling takes the processor from the stories that run side by side.
+      SYRUS_POLL_SECONDS: '0.8',
       SYRUS_PORT: '0',
       SYRUS_RETRY_DELAYS_SECONDS: '0,0,0',
       ...env,

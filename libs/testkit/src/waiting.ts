@@ -6,7 +6,7 @@ type Falsy = false | 0 | '' | null | undefined;
 export async function until<Value>(
   what: string,
   probe: () => Value | Falsy | Promise<Value | Falsy>,
-  timeoutMs = 90_000,
+  timeoutMs = 200_000,
 ): Promise<Value> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {

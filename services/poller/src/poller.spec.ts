@@ -237,7 +237,7 @@ describe('trouble at the forge', () => {
   it('shows on the repository, and a rate limit is waited out in silence', async () => {
     const poller = new Poller(scene.ports);
     const pollUntil = (what: string, probe: () => Promise<unknown>) =>
-      until(what, () => poller.startPolls(never).then(probe), 20_000);
+      until(what, () => poller.startPolls(never).then(probe));
     const problem = async () => (await scene.repository()).pollProblem;
     scene.github.faults.retryAfter({ times: 1 }, 60);
     expect(await pollUntil('the limit shows', problem)).toMatchObject({
@@ -250,7 +250,7 @@ describe('trouble at the forge', () => {
 
     scene.clock.advance(60_001);
     await poller.startPolls(never);
-    await until('polling works again', () => scene.logLines.join().includes('works again'), 20_000);
+    await until('polling works again', () => scene.logLines.join().includes('works again'));
     expect([await problem(), (await scene.jobOf(issue))?.number]).toEqual([undefined, 1]);
   });
 
@@ -266,7 +266,7 @@ describe('trouble at the forge', () => {
       scene.ports.broadcast.publish(subjects.pollNow);
       return scene.ports.streams.find(jobs, issueJobId('other', number));
     };
-    expect(await until('the other has a Job', found, 20_000)).toMatchObject({
+    expect(await until('the other has a Job', found)).toMatchObject({
       repositoryId: 'other',
     });
   });

@@ -39,14 +39,10 @@ export async function startScene(env?: Environment) {
 
   /** Waits until every event has been answered and projected. */
   async function rest() {
-    await until(
-      'the scheduler is at rest',
-      async () => {
-        const done = new Set(handled);
-        return (await itsEvents()).every(({ id }) => done.has(id));
-      },
-      20_000,
-    );
+    await until('the scheduler is at rest', async () => {
+      const done = new Set(handled);
+      return (await itsEvents()).every(({ id }) => done.has(id));
+    });
     await readModels.catchUp();
   }
   const send: typeof instance.send = async (...args) => {

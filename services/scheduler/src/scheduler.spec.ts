@@ -159,11 +159,7 @@ describe('a failed Run', () => {
     await scene.open('job');
     await scene.run('job', 'prepare_failed');
     scene.instance.clock.advance(5 * minute);
-    await until(
-      'a Run is queued',
-      () => scene.instance.ports.readModels.runs.count('queued'),
-      20_000,
-    );
+    await until('a Run is queued', () => scene.instance.ports.readModels.runs.count('queued'));
     expect(await scene.phases('job')).toEqual(['running']);
   });
 

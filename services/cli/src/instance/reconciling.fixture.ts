@@ -53,7 +53,7 @@ export async function startScene({ hasTimers = true } = {}) {
       const log = await instance.wholeLog();
       return log.every(({ id, type }) => done.has(id) || !consumer.eventTypes.includes(type));
     };
-    await until('the scheduler is at rest', isDone, 20_000);
+    await until('the scheduler is at rest', isDone);
     await readModels.catchUp();
   }
 

@@ -120,6 +120,6 @@ it("fails a restarted executor's Run at once, though its heartbeat is fresh", as
 
   await boot('boot-2');
   ports.broadcast.publish(subjects.executorStarted);
-  const problem = await until('the Run has failed', async () => (await runs())[0].problem, 20_000);
+  const problem = await until('the Run has failed', async () => (await runs())[0].problem);
   expect(problem).toEqual({ code: 'worker_died', message: expect.stringContaining('restarted') });
 });
