@@ -43,11 +43,21 @@ function describeSince(since: string, now: Date): string {
   return `since ${time} UTC (${format.format(Math.floor(elapsedMs / unitMs))})`;
 }
 
+/** Two sentences. Only a Problem's words can run longer, and may end in a program's output. */
+function briefly({ reason, message, fix }: WaitView, id: string): string {
+  if (reason !== 'retry' && reason !== 'operator') return `${message} ${fix}`;
+  const [cause, ...details] = message.trim().split(/\.\s+/);
+  const remedy = fix.replace(/\. ([A-Z])/g, (_, initial: string) => `; ${initial.toLowerCase()}`);
+  return details.length > 0
+    ? `${cause} (more in \`syrus job show ${id}\`). ${remedy}`
+    : `${cause} ${remedy}`;
+}
+
 export function whyView(history: JobHistory): WhyView {
   const id = jobName(history.job);
   const wait = fullWaitOf(history) ?? null;
   const text = wait
-    ? `has waited ${describeSince(wait.since, history.now)}: ${wait.message} ${wait.fix}`
+    ? `has waited ${describeSince(wait.since, history.now)}: ${briefly(wait, id)}`
     : describeActivity(history);
   return { id, text: `${id} ${text}`, wait };
 }

@@ -70,8 +70,8 @@ export async function startWork({ ports }: Scene, number = 1) {
     runId,
     print,
     pass: (report = {}) => end({ state: 'succeeded' }, report),
-    fail: (code, report = {}) =>
-      end({ state: 'failed', problem: { code, message: 'It broke.' } }, report),
+    fail: (code, report = {}, words = {}) =>
+      end({ state: 'failed', problem: { code, message: 'It broke.', ...words } }, report),
   };
 }
 

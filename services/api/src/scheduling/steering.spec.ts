@@ -61,6 +61,18 @@ describe('why', () => {
     });
   });
 
+  it('keeps to two sentences, however long the Problem', async () => {
+    const { scene, why } = await startAsking();
+    const words = { message: 'It broke. Here is a trace.', fix: 'Mend it. Then retry.' };
+    await (await startWork(scene)).fail('config_invalid', {}, words);
+    expect(await why()).toMatchObject({
+      text: expect.stringMatching(
+        /: It broke \(more in `syrus job show JOB-1`\)\. Mend it; then retry\.$/,
+      ),
+      wait: words,
+    });
+  });
+
   it('says what keeps executors from a queued Run', async () => {
     const { scene, why } = await startAsking();
     await (await startWork(scene)).fail('worker_stopped');

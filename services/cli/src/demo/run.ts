@@ -71,6 +71,10 @@ function demoEnvironment(env: Environment, forge: PracticeForge, directory: stri
     SYRUS_GITHUB_WRITE_SECONDS: '0',
     SYRUS_LOG_LEVEL: 'warn',
     SYRUS_LOG_FORMAT: 'text',
+    // The story is light, and should not wait for a busy machine.
+    SYRUS_MAX_LOAD_PER_CORE: '0',
+    SYRUS_MIN_FREE_DISK_MB: '0',
+    SYRUS_MIN_FREE_MEMORY_MB: '0',
     SYRUS_POLL_SECONDS: '1',
     SYRUS_PORT: env.SYRUS_PORT || '0',
     SYRUS_RETRY_DELAYS_SECONDS: 'none',
