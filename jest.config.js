@@ -15,6 +15,12 @@ const slowStories = [
   'large-input',
   'providers',
   'cli-jobs',
+  'scheduling',
+  'dependencies',
+  'retries',
+  'schedules',
+  'main-branch-health',
+  'limits',
 ];
 const stories = [...quickStories, ...(process.env.SYRUS_TEST_ALL_STORIES ? slowStories : [])];
 
