@@ -15,11 +15,12 @@ import { decodeEvent, type StoredRecord } from '@syrus/event-store';
 import { ceilingsInTheWay, type ServicePorts } from '@syrus/projections';
 import { answering } from '@syrus/service-kit';
 import { serviceName } from './name';
+import { portsToken } from './ports-token';
 
 /** Appends `budget.reached`, whether spending got there or the ceiling was lowered. */
 @Controller()
 export class BudgetsController {
-  constructor(@Inject('ports') private readonly ports: ServicePorts) {}
+  constructor(@Inject(portsToken) private readonly ports: ServicePorts) {}
 
   @EventPattern('run.ended' satisfies EventType)
   async onRunEnded(record: StoredRecord): Promise<void> {

@@ -11,10 +11,11 @@ import { Dependents } from './dependents';
 import { IntentReactor } from './intent-reactor';
 import { JobReactor } from './job-reactor';
 import { serviceName } from './name';
+import { portsToken } from './ports-token';
 import { Preempter } from './preemption';
 import { ProvidersController } from './providers-controller';
-import { RepairsController, streamsToken } from './repairs-controller';
-import { RetriesController, retryPortsToken } from './retries-controller';
+import { RepairsController } from './repairs-controller';
+import { RetriesController } from './retries-controller';
 import { Rounds } from './rounds';
 import { Timers } from './timers';
 
@@ -62,14 +63,12 @@ export async function startScheduler(ports: ServicePorts): Promise<RunningServic
     },
   });
   const providers = [
-    { provide: 'ports', useValue: ports },
+    { provide: portsToken, useValue: ports },
     { provide: Admission, useValue: admission },
     { provide: JobReactor, useValue: new JobReactor(ports, intents) },
     { provide: Dependents, useValue: new Dependents(ports) },
     { provide: IntentReactor, useValue: intents },
-    { provide: retryPortsToken, useValue: ports },
     { provide: Rounds, useValue: rounds },
-    { provide: streamsToken, useValue: ports.streams },
     { provide: 'admitting', useValue: admitting },
     { provide: Timers, useValue: timers },
     { provide: Sweep, useValue: sweep },

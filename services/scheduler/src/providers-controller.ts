@@ -13,13 +13,14 @@ import { decodeEvent, type StoredRecord } from '@syrus/event-store';
 import type { ServicePorts } from '@syrus/projections';
 import { agentFor, answering, liveExecutors } from '@syrus/service-kit';
 import { serviceName } from './name';
+import { portsToken } from './ports-token';
 import { Timers } from './timers';
 
 /** Starts the work that waited for a provider, as soon as there is reason to. */
 @Controller()
 export class ProvidersController {
   constructor(
-    @Inject('ports') private readonly ports: ServicePorts,
+    @Inject(portsToken) private readonly ports: ServicePorts,
     @Inject(Timers) private readonly timers: Timers,
   ) {}
 

@@ -2,20 +2,20 @@ import { Controller, Inject } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
 import type { EventType } from '@syrus/contracts';
 import { findings } from '@syrus/domain';
-import type { StoredRecord, Streams } from '@syrus/event-store';
+import type { StoredRecord } from '@syrus/event-store';
+import type { ServicePorts } from '@syrus/projections';
 import { answering } from '@syrus/service-kit';
 import { Admission } from './admission';
 import { IntentReactor } from './intent-reactor';
 import { JobReactor } from './job-reactor';
 import { serviceName } from './name';
-
-export const streamsToken = 'streams';
+import { portsToken } from './ports-token';
 
 /** A repair stands in for the event that was lost or parked, so each move has one author. */
 @Controller()
 export class RepairsController {
   constructor(
-    @Inject(streamsToken) private readonly streams: Streams,
+    @Inject(portsToken) private readonly ports: ServicePorts,
     @Inject(JobReactor) private readonly jobs: JobReactor,
     @Inject(IntentReactor) private readonly intents: IntentReactor,
     @Inject(Admission) private readonly admission: Admission,
@@ -24,7 +24,7 @@ export class RepairsController {
   @EventPattern('finding.repair_started' satisfies EventType)
   async onRepairStarted(record: StoredRecord): Promise<void> {
     const { id, cause } = answering(serviceName, record);
-    const finding = await this.streams.load(findings, id);
+    const finding = await this.ports.streams.load(findings, id);
     switch (finding.repair) {
       case 'sync_job':
         return this.jobs.sync(finding.jobId, cause);

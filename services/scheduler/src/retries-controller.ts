@@ -6,13 +6,12 @@ import { decodeEvent, type StoredRecord } from '@syrus/event-store';
 import { launchRetries, reviewUnit, type ServicePorts } from '@syrus/projections';
 import { answering } from '@syrus/service-kit';
 import { serviceName } from './name';
-
-export const retryPortsToken = Symbol('ports for retries');
+import { portsToken } from './ports-token';
 
 /** Carries a confirmed batch of retries through, whatever becomes of the process that took it. */
 @Controller()
 export class RetriesController {
-  constructor(@Inject(retryPortsToken) private readonly ports: ServicePorts) {}
+  constructor(@Inject(portsToken) private readonly ports: ServicePorts) {}
 
   @EventPattern('retry.confirmed')
   onConfirmed(record: StoredRecord): Promise<void> {
