@@ -56,6 +56,12 @@ it("takes the events of a Step's usual path", () => {
   }
 });
 
+it('leaves a Set in the place of an object to class-validator', () => {
+  const shape = eventShapes['delivery.queued'];
+  expect(isPlainlyValid(shape, sampleOf(shape))).toBe(true);
+  expect(isPlainlyValid(shape, { ...sampleOf(shape), message: new Set([1]) })).toBe(false);
+});
+
 it('takes nothing that class-validator refuses', () => {
   let taken = 0;
   const paths = fc.array(fc.nat(40), { minLength: 1, maxLength: 4 });

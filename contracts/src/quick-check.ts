@@ -12,13 +12,23 @@ const checksByShape = new Map<Shape, Map<string, Check>>();
  * shape's rules up once, and not for each object. It says no to whatever it does not understand.
  */
 export function isPlainlyValid(shape: Shape, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+  if (!isPlainObject(value)) return false;
   const checks = checksOf(shape);
-  const object = value as Fields;
-  for (const key in object) if (!checks.has(key)) return false;
-  for (const [key, check] of checks) if (!check(object[key], object)) return false;
+  for (const key in value) if (!checks.has(key)) return false;
+  for (const [key, check] of checks) if (!check(value[key], value)) return false;
   return checks.size > 0;
+}
+
+function isPlainObject(value: unknown): value is Fields {
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** Any other object, such as a Set, is transformed before class-validator sees it. */
+function isPlain(value: unknown): boolean {
+  return (
+    typeof value !== 'object' || value === null || Array.isArray(value) || isPlainObject(value)
+  );
 }
 
 function checksOf(shape: Shape): Map<string, Check> {
@@ -60,10 +70,12 @@ function checkOfRule(shape: Shape, rule: Rule): Check {
   if (type !== ValidationTypes.CUSTOM_VALIDATION) return () => false;
   const validators = getMetadataStorage().getTargetValidatorConstraints(rule.constraintCls);
   const targetName = shape.name;
-  return forEach((value, object) =>
-    validators.every(
-      ({ instance }) =>
-        instance.validate(value, { targetName, property, object, value, constraints }) === true,
-    ),
+  return forEach(
+    (value, object) =>
+      isPlain(value) &&
+      validators.every(
+        ({ instance }) =>
+          instance.validate(value, { targetName, property, object, value, constraints }) === true,
+      ),
   );
 }
