@@ -255,6 +255,24 @@ describe('trouble at the forge', () => {
     expect([await problem(), (await scene.jobOf(issue))?.number]).toEqual([undefined, 1]);
   });
 
+  it('is not held against a token that replaced the refused one during the poll', async () => {
+    const poller = new Poller(scene.ports);
+    const stall = scene.github.faults.hold({ times: 1 });
+    await poller.startPolls(never);
+    await stall.arrived;
+    scene.github.revokeToken(scene.token);
+    const tokenSecretId = await scene.ports.secrets.put(
+      scene.github.addAccount('maintainer').token,
+    );
+    const { repositoryId, forge, externalId, description, registeredBy } = await scene.repository();
+    const data = { repositoryId, forge, externalId, description, registeredBy, tokenSecretId };
+    await scene.send(repositories, repositoryId, () => [{ type: 'repository.registered', data }]);
+    stall.release();
+    await poller.pollsEnded();
+    expect(scene.github.requests.at(-1)?.status).toBe(401);
+    expect((await scene.repository()).pollProblem).toBeUndefined();
+  });
+
   it('with one repository delays no other', async () => {
     const other = await scene.addRepository('other');
     const stall = scene.github.faults.hold({ path: `/repositories/${scene.remote.id}` });

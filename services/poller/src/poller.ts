@@ -96,13 +96,14 @@ export class Poller {
   }
 
   private async report(
-    { repositoryId, description }: Repository,
+    { repositoryId, description, tokenSecretId }: Repository,
     problem?: Problem,
   ): Promise<void> {
     const { streams, log } = this.ports;
     const cause = pollerCause(repositoryId);
     const { events } = await streams.update(repositories, repositoryId, cause, (current) =>
-      notePoll(current, problem),
+      // A poll with a token that has since been replaced says nothing of the new one.
+      current.tokenSecretId === tokenSecretId ? notePoll(current, problem) : [],
     );
     if (events.length === 0) return;
     const { fullName } = description;
