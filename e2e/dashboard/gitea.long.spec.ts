@@ -12,7 +12,7 @@ describeInBrowser('the dashboard', () =>
       await scene.up([]);
       const page = await visit(scene, '/setup');
       const field = (label: string) => page.getByRole('dialog').getByLabel(label);
-      await button(page, 'Add one from Gitea').click();
+      await button(page, 'add one from Gitea').click();
       await field('Address').fill(gitea.url);
       await field('Repository').fill(`${gitea.url}/maintainer/app`);
       await field('Token').fill('mistyped');

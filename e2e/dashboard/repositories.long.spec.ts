@@ -36,6 +36,22 @@ describeInBrowser('the Repositories pages', () => {
     await page.getByText('helper[bot] can push').waitFor();
   });
 
+  it('offer an App in the first run, where there is no token', async () => {
+    const scene = await setScene({ env: { GITHUB_TOKEN: undefined } });
+    await scene.up([]);
+    const app = scene.forge.addApp('helper');
+    app.install(repositoryName);
+    const page = await visit(scene, '/setup');
+    await expectUsable(page, 'setup-without-token');
+    await button(page, 'add one as a GitHub App').click();
+    const dialog = page.getByRole('dialog');
+    await dialog.getByLabel('Repository').fill(repositoryName);
+    await dialog.getByLabel('App ID').fill(app.id);
+    await dialog.getByLabel('Private key').fill(app.privateKey);
+    await button(page, 'Register').click();
+    await page.getByText('helper[bot] can push').waitFor();
+  });
+
   it('register a repository, override its red branch, pause it and remove it', async () => {
     const scene = await setScene();
     scene.repository.reportCheck('main', { name: markup, state: 'failure' });

@@ -5,4 +5,4 @@ export * from './merging';
 export * from './connector';
 export { type Quota, readQuotas } from './github/quota';
 export { loadProxiedFetch } from './github/transport';
-export { keyLinesIn, MalformedApp, tokenOfApp } from './github/app-credential';
+export { appInToken, keyLinesIn, MalformedApp, tokenOfApp } from './github/app-credential';

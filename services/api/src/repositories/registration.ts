@@ -8,7 +8,7 @@ import {
   subjects,
 } from '@syrus/contracts';
 import { Refusal, registerRepository, type Repository, repositoryIdOf } from '@syrus/domain';
-import { type Forge, type ForgeRepository, homeUrlOf } from '@syrus/forge';
+import { appInToken, type Forge, type ForgeRepository, homeUrlOf } from '@syrus/forge';
 import type { ServicePorts } from '@syrus/projections';
 import { defaultForge, storedUserToken } from '@syrus/service-kit';
 import { validated } from '../http/bodies';
@@ -141,8 +141,10 @@ async function lookUp(
     try {
       return await findWith(keptToken);
     } catch (error) {
-      // Registering again is the advertised cure for a token that has expired.
-      if (!userToken || !hasProblem(error, 'forge_unauthorized')) throw error;
+      // Registering again is the advertised cure for a token that has expired. An App does not
+      // expire, and nobody who chose a bot expects a person's account to take its place.
+      const hasExpired = hasProblem(error, 'forge_unauthorized') && !appInToken(keptToken);
+      if (!userToken || !hasExpired) throw error;
       return { ...(await findWith(userToken)), ownToken: null };
     }
   }

@@ -91,6 +91,20 @@ describe('registering', () => {
     expect(await tokenInUse(scene)).toBe(scene.token);
   });
 
+  it("does not put the user's token in the place of an App that is uninstalled", async () => {
+    const scene = await startScene();
+    const app = scene.github.addApp('helper');
+    app.install(name);
+    await add(scene, { app: { id: app.id, privateKey: app.privateKey } });
+    const before = await tokenInUse(scene);
+    app.uninstall();
+    expect(await add(scene)).toEqual(refusal(422, 'helper is not installed'));
+    expect(await tokenInUse(scene)).toBe(before);
+
+    await add(scene, { token: scene.token });
+    expect(await tokenInUse(scene)).toBe(scene.token);
+  });
+
   it('follows a rename, and refuses a second repository under a name in use', async () => {
     const scene = await startScene();
     await add(scene);

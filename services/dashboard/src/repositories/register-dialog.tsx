@@ -11,6 +11,7 @@ interface RegisterDialogProps {
   /** Registering a repository again replaces its token. */
   registered?: string;
   firstForge?: ForgeKind;
+  startsWithApp?: boolean;
   onDone: (repository: RepositoryView) => void;
   onClose: () => void;
 }
@@ -25,6 +26,7 @@ const tokenHints: Record<ForgeKind, string> = {
 export function RegisterDialog({
   registered,
   firstForge = 'github',
+  startsWithApp = false,
   onDone,
   onClose,
 }: RegisterDialogProps): ReactNode {
@@ -32,7 +34,7 @@ export function RegisterDialog({
   const [token, setToken] = useState('');
   const [forge, setForge] = useState(firstForge);
   const [url, setUrl] = useState('');
-  const [wantsApp, setWantsApp] = useState(false);
+  const [wantsApp, setWantsApp] = useState(startsWithApp);
   const [app, setApp] = useState<AppDraft>({ id: '', privateKey: '' });
   const usesApp = wantsApp && forge === 'github';
   const credential = usesApp ? { app } : { token: token.trim() || undefined };

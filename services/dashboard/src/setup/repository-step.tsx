@@ -48,31 +48,41 @@ export function RepositoryStep({ repository, hasToken }: RepositoryStepProps): R
       ) : (
         <>
           <RepositoryForm hasToken={hasToken} />
-          <OtherForge />
+          <WithoutToken />
         </>
       )}
     </Step>
   );
 }
 
-function OtherForge(): ReactNode {
-  const [isOpen, setIsOpen] = useState(false);
-  const close = (): void => setIsOpen(false);
+function WithoutToken(): ReactNode {
+  const [way, setWay] = useState<'app' | 'gitea'>();
+  const close = (): void => setWay(undefined);
+  const link = (chosen: typeof way, label: string): ReactNode => (
+    <Anchor
+      component="button"
+      type="button"
+      inherit
+      underline="always"
+      onClick={() => setWay(chosen)}
+    >
+      {label}
+    </Anchor>
+  );
   return (
     <>
       <Text size="sm" c="dimmed" mt="xs">
-        Gitea needs no GitHub token.{' '}
-        <Anchor
-          component="button"
-          type="button"
-          inherit
-          underline="always"
-          onClick={() => setIsOpen(true)}
-        >
-          Add one from Gitea
-        </Anchor>
+        With no GitHub token: {link('app', 'add one as a GitHub App')}, or{' '}
+        {link('gitea', 'add one from Gitea')}.
       </Text>
-      {isOpen && <RegisterDialog firstForge="gitea" onDone={close} onClose={close} />}
+      {way && (
+        <RegisterDialog
+          firstForge={way === 'gitea' ? 'gitea' : 'github'}
+          startsWithApp={way === 'app'}
+          onDone={close}
+          onClose={close}
+        />
+      )}
     </>
   );
 }

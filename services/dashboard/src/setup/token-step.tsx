@@ -22,7 +22,7 @@ export function TokenStep({ hasToken }: { hasToken: boolean }): ReactNode {
     <Step
       number={1}
       title="Connect GitHub"
-      description="Syrus reads issues, pushes branches and opens pull requests as the token's account. On Gitea, skip this step."
+      description="Syrus reads issues, pushes branches and opens pull requests as the token's account. With a GitHub App, or on Gitea, skip this step."
       isDone={hasToken && hasPassed(check)}
       action={hasToken && toggle}
     >
