@@ -4,7 +4,12 @@ import { type Need, needs } from '../api/inbox';
 export const webhookFormats = ['json', 'slack'] as const;
 export type WebhookFormat = (typeof webhookFormats)[number];
 
-export const webhookTopics = ['job.needs_person', 'job.landed', 'budget.reached'] as const;
+export const webhookTopics = [
+  'job.needs_person',
+  'job.landed',
+  'budget.reached',
+  'repository.needs_person',
+] as const;
 export type WebhookTopic = (typeof webhookTopics)[number];
 
 /** The body of a `json` webhook. Receivers rely on it, so fields are only ever added. */

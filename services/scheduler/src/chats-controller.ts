@@ -1,7 +1,7 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { TurnEvent } from '@syrus/contracts';
 import { isChat, workflows } from '@syrus/domain';
-import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import type { StoredRecord } from '@syrus/event-store';
 import type { ServicePorts } from '@syrus/projections';
 import { answering, On } from '@syrus/service-kit';
 import { ChatReactor } from './chat-reactor';
@@ -17,8 +17,8 @@ export class ChatsController {
 
   @On('chat.turn_requested', 'chat.turn_ended')
   onTurn(record: StoredRecord): Promise<void> {
-    const { id, cause } = answering(serviceName, record);
-    return this.chats.sync(id, (decodeEvent(record).data as TurnEvent).turnId, cause);
+    const { event, id, cause } = answering(serviceName, record);
+    return this.chats.sync(id, (event.data as TurnEvent).turnId, cause);
   }
 
   @On('repository.removed', 'user.disabled', 'user.left', 'user.role_changed')

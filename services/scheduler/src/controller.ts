@@ -59,8 +59,8 @@ export class SchedulerController {
 
   @On('pool.granted')
   onGrant(record: StoredRecord): Promise<void> {
-    const { intentId } = decodeEvent(record).data as PoolGrant;
-    return this.intents.sync(intentId, answering(serviceName, record).cause);
+    const { event, cause } = answering(serviceName, record);
+    return this.intents.sync((event.data as PoolGrant).intentId, cause);
   }
 
   /** Any later Run stays with the executor that has the Workflow, unless it fans out. */

@@ -7,7 +7,7 @@ import {
   repositories,
   wakeUnit,
 } from '@syrus/domain';
-import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import type { StoredRecord } from '@syrus/event-store';
 import type { ServicePorts } from '@syrus/projections';
 import { agentFor, answering, liveExecutors, On } from '@syrus/service-kit';
 import { serviceName } from './name';
@@ -36,8 +36,8 @@ export class ProvidersController {
   @On('provider.rechecked', 'provider.overridden')
   async onLifted(record: StoredRecord): Promise<void> {
     const { streams, readModels } = this.ports;
-    const { id, cause } = answering(serviceName, record);
-    const { time } = decodeEvent(record);
+    const { event, id, cause } = answering(serviceName, record);
+    const { time } = event;
     const { userId, provider } = await streams.load(providerAccounts, id);
     await this.onRecovered();
 

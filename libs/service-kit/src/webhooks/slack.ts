@@ -14,7 +14,7 @@ function section(words: string): object {
 }
 
 export function slackBody({ data: { message, fix, job, repository } }: WebhookMessage): object {
-  const heading = job && `${job.id} in ${repository}: ${oneLine(job.title)}`;
+  const heading = job ? `${job.id} in ${repository}: ${oneLine(job.title)}` : repository;
   const sections = [heading, message, fix].flatMap((text) => (text ? section(text) : []));
   const places = { Job: job?.url, 'Pull request': job?.pullRequestUrl, Issue: job?.issueUrl };
   const links = Object.entries(places).flatMap(([label, url]) =>

@@ -33,7 +33,11 @@ export function registerWebhook(program: Command): void {
         'slack',
       ]),
     )
-    .option('--on <types>', 'only job.needs_person, job.landed or budget.reached', listed)
+    .option(
+      '--on <types>',
+      'only job.needs_person, job.landed, budget.reached or repository.needs_person',
+      listed,
+    )
     .option('--repo <repositories>', 'only for these repositories', listed)
     .option('--json', 'print JSON')
     .action(add);

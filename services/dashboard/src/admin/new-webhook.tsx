@@ -9,6 +9,7 @@ export const topicLabels: Record<WebhookTopic, string> = {
   'job.needs_person': 'A Job needs a person',
   'job.landed': 'A Job has landed',
   'budget.reached': 'A budget is reached',
+  'repository.needs_person': 'A repository cannot be read',
 };
 
 const formats = [

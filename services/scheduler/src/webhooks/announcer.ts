@@ -7,54 +7,16 @@ import {
   derivedId,
   intentInHand,
   intents,
-  type Job,
-  jobName,
   jobs,
   parseStreamName,
-  pullRepositoryOf,
   queueDelivery,
-  repositories,
-  type Repository,
   reviewAlert,
-  settingOf,
-  shorten,
   subscribers,
   type Webhook,
   webhooks,
 } from '@syrus/domain';
 import { type ServicePorts, surroundingsOf } from '@syrus/projections';
-
-const maxTitleLength = 300;
-
-interface Occasion {
-  topic: WebhookTopic;
-  jobId: string;
-  /** The same after a restore, where the event's own id would not be. */
-  key(job: Job): string;
-  data(job: Job, repository: Repository): WebhookMessage['data'];
-}
-
-function occasionOf({ type, data, stream, revision }: Recorded): Occasion | undefined {
-  const { id } = parseStreamName(stream);
-  if (type === 'alert.raised') {
-    const key = `${id} ${revision} ${data.need}`;
-    return { topic: 'job.needs_person', jobId: id, key: () => key, data: () => data };
-  }
-  if (type === 'budget.reached') {
-    const { jobId, message, fix, ceiling } = data;
-    const facts = { message, fix, setting: settingOf(ceiling), limit: ceiling.limit };
-    return { topic: 'budget.reached', jobId, key: () => id, data: () => facts };
-  }
-  if (type !== 'job.closed' || data.reason !== 'pr_merged') return undefined;
-  return {
-    topic: 'job.landed',
-    jobId: id,
-    key: (job) => `${id} ${job.pullRequest?.number}`,
-    data: (job, repository) => ({
-      message: `${jobName(job)} has landed in ${pullRepositoryOf(repository, job).fullName}.`,
-    }),
-  };
-}
+import { occasionOf } from './occasions';
 
 /** Queues deliveries. It calls nobody, so no receiver can hold the scheduler up. */
 export class Announcer {
@@ -74,21 +36,18 @@ export class Announcer {
     const occasion = occasionOf(event);
     const listeners = occasion ? await this.subscribers(occasion.topic, event.time) : [];
     if (!occasion || listeners.length === 0) return false;
-    const { streams } = this.ports;
-    const job = await streams.load(jobs, occasion.jobId);
-    const repository = await streams.load(repositories, job.repositoryId);
+    const { streams, settings } = this.ports;
+    const { key, repository, data } = await occasion.read(streams, settings.publicUrl);
     const message: WebhookMessage = {
       type: occasion.topic,
       timestamp: event.time,
-      data: {
-        ...occasion.data(job, repository),
-        repository: repository.description.fullName,
-        job: this.describe(job),
-      },
+      data: { ...data, repository: repository.description.fullName },
     };
-    const covering = listeners.filter((webhook) => coversRepository(webhook, job.repositoryId));
+    const covering = listeners.filter((webhook) =>
+      coversRepository(webhook, repository.repositoryId),
+    );
     for (const { webhookId } of covering) {
-      const deliveryId = derivedId('delivery', webhookId, occasion.topic, occasion.key(job));
+      const deliveryId = derivedId('delivery', webhookId, occasion.topic, key);
       await streams.execute(deliveries, deliveryId, cause, (known) =>
         queueDelivery(known, { deliveryId, webhookId, message }),
       );
@@ -112,17 +71,5 @@ export class Announcer {
 
   private async subscribers(topic: WebhookTopic, time: string): Promise<Webhook[]> {
     return subscribers(await this.ports.streams.find(webhooks, allWebhooks), topic, time);
-  }
-
-  private describe(job: Job): WebhookMessage['data']['job'] {
-    const { publicUrl } = this.ports.settings;
-    return {
-      id: jobName(job),
-      title: shorten(job.request.title, maxTitleLength),
-      owner: job.ownerId,
-      url: publicUrl && `${publicUrl}/jobs/${jobName(job)}`,
-      issueUrl: job.issue?.url,
-      pullRequestUrl: job.pullRequest?.url,
-    };
   }
 }

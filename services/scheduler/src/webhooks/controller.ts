@@ -19,7 +19,7 @@ export class WebhooksController {
     await this.announcer.review(event, cause);
   }
 
-  @On('alert.raised', 'job.closed', 'budget.reached')
+  @On('alert.raised', 'job.closed', 'budget.reached', 'repository.poll_changed')
   async onOccasion(record: StoredRecord): Promise<void> {
     const { event, cause } = answering(serviceName, record);
     if (await this.announcer.announce(event, cause)) this.courier.nudge();

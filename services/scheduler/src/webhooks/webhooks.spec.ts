@@ -3,10 +3,12 @@ import {
   addWebhook,
   allWebhooks,
   jobs,
+  notePoll,
   noteReached,
   observePullRequest,
   reachedBudgets,
   removeWebhook,
+  repositories,
   webhooks,
 } from '@syrus/domain';
 import { closedAfterTest } from '@syrus/projections/testing';
@@ -74,6 +76,27 @@ it('sends each occasion once, to those who asked before it, with duplicates and 
   ]);
   expect(await scene.typesFor('landings')).toEqual(['job.landed']);
   expect([await scene.typesFor('elsewhere'), await scene.typesFor('late')]).toEqual([[], []]);
+});
+
+it('tells of a repository whose token is refused, and not of an outage or its end', async () => {
+  const scene = await start();
+  await scene.add('team');
+  const codes = [
+    'forge_unavailable',
+    'forge_unauthorized',
+    'forge_unauthorized',
+    undefined,
+  ] as const;
+  for (const code of codes) {
+    const problem = code && { code, message: 'No.', fix: 'Mend it.' };
+    await scene.send(repositories, 'app', (known) => notePoll(known, problem));
+  }
+  expect((await scene.queued('team')).map(({ message }) => message)).toMatchObject([
+    {
+      type: 'repository.needs_person',
+      data: { message: 'No.', fix: 'Mend it.', repository: expect.stringContaining('/') },
+    },
+  ]);
 });
 
 it('tries again under the same id, across a restart, and follows no redirect', async () => {
