@@ -17,6 +17,11 @@ export class JobLandingLeft {
   @IsString() queueId!: string;
 }
 
+/** What only a person can mend before the approved Job's Epic may queue. Absent once nothing is. */
+export class JobEpicHoldChanged {
+  @IsOptional() @Nested(() => Hold) hold?: Hold;
+}
+
 export class JobMergeReleased {
   @IsString() attemptId!: string;
 }
@@ -65,6 +70,7 @@ export class JobMergeTraced {
 }
 
 export const jobLandingEvents = {
+  'job.epic_hold_changed': JobEpicHoldChanged,
   'job.landed_in_train': JobLandedInTrain,
   'job.landing_changed': JobLandingChanged,
   'job.landing_left': JobLandingLeft,

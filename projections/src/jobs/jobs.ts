@@ -1,6 +1,7 @@
 import {
   hasOpenPullRequest,
   isApproved,
+  isKnownToLander,
   isOpen,
   type Job,
   jobs,
@@ -71,7 +72,7 @@ export const jobProjection: Projection<Job, JobRow> = {
     withdrawing: job.work.some(({ withdrawn }) => withdrawn),
     open: isOpen(job),
     paused: job.pause !== undefined,
-    landable: isOpen(job) && (isApproved(job) || Boolean(job.landing ?? job.merging)),
+    landable: isOpen(job) && (isApproved(job) || isKnownToLander(job)),
     watched:
       isOpen(job) ||
       hasOpenPullRequest(job) ||

@@ -9,6 +9,10 @@ export const landingTellers = {
     const text = `It is in line to land${before.landing?.attemptId ? ' again' : ''}${company}`;
     return { kind: 'landing', text };
   },
+  'job.epic_hold_changed': ({ hold }) => ({
+    kind: 'landing',
+    text: hold ? `Its Epic holds it: ${hold.message}` : 'Its Epic no longer needs a person',
+  }),
   'job.landing_left': () => ({ kind: 'landing', text: 'It left the landing queue' }),
   'job.merge_committed': ({ headSha }) => ({
     kind: 'landing',

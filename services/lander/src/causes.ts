@@ -66,6 +66,8 @@ async function groundOf(streams: Streams, { type, data }: DomainEvent, id: strin
     }
     case 'job.landing_changed':
       return latestOfEntry(streams, data.queueId, data.entryId);
+    case 'job.epic_hold_changed':
+      return latestNews(streams, [id], ofRoutine);
     case 'epic.train_opened':
       return latestOfEntry(streams, data.queueId, id);
     case 'notification.raised':

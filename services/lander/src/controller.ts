@@ -13,24 +13,25 @@ import {
   epics,
   intents,
   isApproved,
+  isKnownToLander,
   isSpeculation,
   jobs,
   landingQueueId,
   landingQueues,
+  parseStreamName,
   repositories,
   workflows,
 } from '@syrus/domain';
 import { decodeEvent, type StoredRecord } from '@syrus/event-store';
-import { answering, nameOfEntry, On } from '@syrus/service-kit';
+import { nameOfEntry, On } from '@syrus/service-kit';
 import { cancelIfDropped, queueIdOf } from './attempts/orders';
 import { Lander } from './lander';
 import { awaitsForge } from './members/wake';
-import { serviceName } from './name';
 import { notifyOwners } from './notices';
 import { endUnwantedTrain, tearDownEndedTrains } from './trains';
 
 const typesOf = (shapes: object): EventType[] => Object.keys(shapes) as EventType[];
-const idOf = (record: StoredRecord): string => answering(serviceName, record).id;
+const idOf = (record: StoredRecord): string => parseStreamName(record.stream).id;
 
 /** No Job's standing depends on these. */
 const ofSpeculation: string[] = ['landing.speculation_started', 'landing.speculation_progressed'];
@@ -50,8 +51,8 @@ export class LanderController {
   async onJob(record: StoredRecord): Promise<void> {
     const job = await this.lander.ports.streams.load(jobs, idOf(record));
     // A Job that has closed, or left an Epic, may be what others waited for.
-    const mayFree = job.closureReason ? job.pushedSha : record.type === 'job.epic_changed';
-    const isConcerned = job.landing ?? job.merging ?? job.epic ?? isApproved(job);
+    const mayFree = record.type === 'job.epic_changed' || (job.closureReason && job.pushedSha);
+    const isConcerned = job.epic ?? (isKnownToLander(job) || isApproved(job));
     if (mayFree || isConcerned) this.lander.reviewing.nudge(job.repositoryId);
   }
 

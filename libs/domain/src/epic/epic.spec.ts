@@ -6,7 +6,7 @@ import { type Job, jobs } from '../job/job';
 import { failed, merged, queued } from '../job/job.fixture';
 import { type Epic, issueEpicId } from './epic';
 import { type EpicMarker, followMarker, joinEpic, leaveEpic } from './membership';
-import { childrenOf, epicWaits } from './readiness';
+import { childrenOf, epicHoldOf, epicWaits } from './readiness';
 
 const { repositoryId, createdAt } = queued.state;
 const epicOf = (number: number): Epic => ({
@@ -107,6 +107,17 @@ it('lands without a child that a person closed, but waits on one that Syrus gave
   expect(epicWaits(epic, closedAs('too_many_failures'))).toEqual([
     { reason: 'child', job: 'JOB-2', message: expect.stringContaining('syrus epic remove JOB-2') },
   ]);
+});
+
+it('holds an approved child only for what no open Job will mend', () => {
+  const [first, other] = [child(approved, 1), child(failed, 2)];
+  const givenUp: Job = { ...other, closureReason: 'too_many_failures' };
+  const closed = { ...epic, closedAt: createdAt };
+  expect(epicHoldOf(first, epic, [first, other])).toBeUndefined();
+  expect(epicHoldOf(other, closed, [first, other])).toBeUndefined();
+  expect(epicHoldOf(first, epic, [first, givenUp])?.fix).toContain('syrus job reopen JOB-2');
+  expect(epicHoldOf(first, closed, [first])?.message).toBe('JOB-1 is in EPIC-1, which is closed.');
+  expect(epicHoldOf(first, undefined, [first])?.message).toBe('JOB-1 joins #1, which is no Epic.');
 });
 
 it('lets no Job join or leave once its merge is under way', () => {

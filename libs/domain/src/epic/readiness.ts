@@ -1,4 +1,4 @@
-import type { EpicWait } from '@syrus/contracts';
+import type { EpicWait, Hold } from '@syrus/contracts';
 import { hasFeedbackUnderWay, isApproved } from '../approval/judgement';
 import { jobName } from '../ids';
 import { inDependencyOrder } from '../job/dependencies';
@@ -20,7 +20,8 @@ export function childrenOf(epicId: string, jobs: Job[]): Job[] {
 export function epicWaits(epic: Epic | undefined, children: Job[]): EpicWait[] {
   const open = children.filter(isOpen);
   const waits = open.flatMap((job) => doubtAbout(job, epic) ?? waitForApproval(job) ?? []);
-  if (open.length > 0) return [...waits, ...children.filter(wasGivenUp).map(waitForDecision)];
+  const givenUp = children.filter(wasGivenUp).map(impasseOfGivenUp).map(waitAt);
+  if (open.length > 0) return [...waits, ...givenUp];
   return [{ reason: 'no_children', job: null, message: 'It has no open Job.' }];
 }
 
@@ -29,12 +30,33 @@ function wasGivenUp(job: Job): boolean {
   return job.closureReason === 'too_many_failures';
 }
 
-function waitForDecision(job: Job): EpicWait {
+/** A wait that no work of any Job will end. */
+interface Impasse extends Pick<Hold, 'message' | 'fix'> {
+  reason: EpicWait['reason'];
+  job: string;
+}
+
+function waitAt({ reason, job, message, fix }: Impasse): EpicWait {
+  return { reason, job, message: `${message} ${fix}` };
+}
+
+function impasseOfGivenUp(job: Job): Impasse {
   const name = jobName(job);
-  const message =
-    `${name} was closed for failing too often. Run \`syrus job reopen ${name}\`, or ` +
-    `\`syrus epic remove ${name}\` to land without it.`;
-  return { reason: 'child', job: name, message };
+  return {
+    reason: 'child',
+    job: name,
+    message: `${name} was closed for failing too often.`,
+    fix: `Run \`syrus job reopen ${name}\`, or \`syrus epic remove ${name}\` to land without it.`,
+  };
+}
+
+/** What keeps an approved child from landing, where no open Job shows a need that explains it. */
+export function epicHoldOf(job: Job, epic: Epic | undefined, children: Job[]): Hold | undefined {
+  if (!job.epic || !isApproved(job)) return undefined;
+  const givenUp = children.find(wasGivenUp);
+  const impasse = impasseOfMember(job, epic) ?? (givenUp && impasseOfGivenUp(givenUp));
+  if (!impasse) return undefined;
+  return { reason: 'landing', message: impasse.message, fix: impasse.fix, needsPerson: true };
 }
 
 /** It had work that a person cancelled, or closed unmerged. */
@@ -44,13 +66,19 @@ export function isLeftOut({ closureReason }: Job): boolean {
 
 /** Why the Job, though it is not free of an Epic, is no sound member of one either. */
 export function doubtAbout(job: Job, epic: Epic | undefined): EpicWait | undefined {
+  const impasse = impasseOfMember(job, epic);
+  return impasse && waitAt(impasse);
+}
+
+function impasseOfMember(job: Job, epic: Epic | undefined): Impasse | undefined {
   if (!job.epic || !isOpen(job)) return undefined;
   const name = jobName(job);
   const { fault, issueNumber } = job.epic;
-  const wait = (reason: EpicWait['reason'], cause: string, fix: string): EpicWait => ({
+  const wait = (reason: EpicWait['reason'], message: string, fix: string): Impasse => ({
     reason,
     job: name,
-    message: `${cause} ${fix}, or run \`syrus epic remove ${name}\`.`,
+    message,
+    fix: `${fix}, or run \`syrus epic remove ${name}\`.`,
   });
   if (fault) {
     const cause = `The Epic of ${name} is in doubt. ${fault}`;

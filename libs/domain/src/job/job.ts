@@ -78,7 +78,7 @@ export interface Job extends JobOpened, Facets {
 
 export const jobs: Decider<Job, JobEvent> = {
   category: 'job',
-  version: 17,
+  version: 18,
   evolve(state, event) {
     if (event.type === 'job.opened') {
       return {

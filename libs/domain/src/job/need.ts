@@ -48,7 +48,7 @@ function needOfFork(job: Job): Need | undefined {
 }
 
 function needOfApproved(job: Job): PossibleNeed | undefined {
-  if (!job.landing) return 'approved';
+  if (!job.landing) return job.epicHold ? 'landing' : 'approved';
   const { hold } = job.landing;
   if (!hold?.needsPerson && hold?.reason !== 'main_branch') return undefined;
   const isInherited = failingChecksOf(job)?.verdict === 'inherited' && !checkOverrideOf(job);
@@ -72,7 +72,7 @@ export function needUnder(
 }
 
 export function needSince(job: Job): string {
-  return job.pause?.since ?? job.landing?.since ?? job.movedAt;
+  return job.pause?.since ?? job.landing?.since ?? job.epicHold?.since ?? job.movedAt;
 }
 
 export interface NeedCause extends Pick<Hold, 'message' | 'fix'> {
@@ -85,7 +85,7 @@ export function causeOfNeed(need: Need, surroundings: Surroundings): NeedCause |
   const causes: Partial<Record<Need, Omit<NeedCause, 'since'>>> = {
     paused: manualHold({ job })?.hold,
     conflict: rebaseObstacle(job),
-    landing: job.landing?.hold,
+    landing: job.landing?.hold ?? job.epicHold,
     inherited_failure: job.landing?.hold,
   };
   const blocked = intent && needOfIntent(intent) === need ? intent.unit : undefined;

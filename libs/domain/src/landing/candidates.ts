@@ -7,7 +7,7 @@ import {
 } from '@syrus/contracts';
 import { isApproved } from '../approval/judgement';
 import { type Epic, epicName } from '../epic/epic';
-import { childrenOf, epicWaits } from '../epic/readiness';
+import { childrenOf, epicHoldOf, epicWaits } from '../epic/readiness';
 import { maxTrainMembers } from '../epic/train-members';
 import { jobName } from '../ids';
 import type { Ancestry } from '../job/dependencies';
@@ -39,9 +39,25 @@ function landingPlaceOf(repository: Repository, job: Job): LandingQueueOpened {
   return { repositoryId: repository.repositoryId, baseBranch, targetId: job.target?.externalId };
 }
 
+function landsBySyrus(repository: Repository): boolean {
+  return !repository.removed && settingsOf(repository).auto_merge;
+}
+
+/** By Job id. */
+export function epicHolds({ repository, jobs, epics }: Field): Map<string, Hold | undefined> {
+  const holds = new Map<string, Hold | undefined>();
+  if (!landsBySyrus(repository)) return holds;
+  for (const epicId of new Set(jobs.flatMap(({ epic }) => epic?.epicId ?? []))) {
+    const epic = epics.find((each) => each.epicId === epicId);
+    const children = childrenOf(epicId, jobs);
+    for (const job of children) holds.set(job.jobId, epicHoldOf(job, epic, children));
+  }
+  return holds;
+}
+
 /** Oldest first. */
 export function landingCandidates({ repository, jobs, epics, ancestry }: Field): Candidate[] {
-  if (repository.removed || !settingsOf(repository).auto_merge) return [];
+  if (!landsBySyrus(repository)) return [];
   const alone = jobs
     .filter((job) => !job.epic && isApproved(job) && !isStaging(job))
     .flatMap((job) => candidateOf(repository, [job]));

@@ -1,4 +1,5 @@
 import type {
+  Hold,
   JobEvent,
   JobLandingChanged,
   JobMergeCommitted,
@@ -13,6 +14,8 @@ import { isSameHold } from '../pool';
 export interface LandingFacts {
   /** Set while it is in a landing queue. It follows the queue, and so authorises nothing. */
   landing?: JobLandingChanged & { since: string };
+  /** Why its Epic cannot enter one until a person acts. It follows the Epic and its other Jobs. */
+  epicHold?: Hold & { since: string };
   /** From just before the merge is asked for. It stays, unless the merge turns out not to be. */
   merging?: JobMergeCommitted;
   mergeTrace?: JobMergeTraced & { tracedAt: string };
@@ -23,8 +26,11 @@ export function evolveLandingFacts(job: Job, event: Timed<JobEvent>): Job {
     case 'job.landing_changed':
       return { ...job, landing: { ...event.data, since: event.time } };
     case 'job.landing_left':
-    case 'job.closed':
       return { ...job, landing: undefined };
+    case 'job.epic_hold_changed':
+      return { ...job, epicHold: event.data.hold && { ...event.data.hold, since: event.time } };
+    case 'job.closed':
+      return { ...job, landing: undefined, epicHold: undefined };
     case 'job.merge_committed':
       return { ...job, merging: event.data };
     case 'job.merge_traced':
@@ -49,6 +55,16 @@ export function followQueue(job: Job, standing: JobLandingChanged | undefined): 
     fields.every((field) => known?.[field] === standing[field]) &&
     isSameHold(known?.hold, standing.hold);
   return isKnown ? [] : [{ type: 'job.landing_changed', data: standing }];
+}
+
+export function followEpicHold(job: Job, hold: Hold | undefined): JobEvent[] {
+  if (job.closureReason || isSameHold(job.epicHold, hold)) return [];
+  return [{ type: 'job.epic_hold_changed', data: { hold } }];
+}
+
+/** Whether it holds a copy of the lander's view, which the lander must keep true. */
+export function isKnownToLander({ landing, merging, epicHold }: Job): boolean {
+  return Boolean(landing ?? merging ?? epicHold);
 }
 
 /**

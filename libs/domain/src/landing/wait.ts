@@ -18,7 +18,8 @@ export function landingWaitOf(
   entryNames?: Map<string, string>,
 ): LandingWait | undefined {
   if (!settingsOf(repository).auto_merge) return undefined;
-  const { landing, epic, movedAt } = job;
+  const { landing, epic, epicHold, movedAt } = job;
+  if (epicHold && !landing) return epicHold;
   const entry = landing && queue && entryOf(queue, landing.entryId);
   const waiting = (message: string, fix: string, since: string = movedAt): LandingWait => ({
     reason: 'landing',

@@ -8,7 +8,9 @@ import {
   driftOf,
   giveFeedback,
   intents,
+  leaveEpic,
   maxShortfalls,
+  needOfJob,
   overrideBase,
   pause,
   repositories,
@@ -274,6 +276,24 @@ it('drops a train when a Job joins its Epic, and queues it again with that Job',
   await scene.approve('c');
   expect(await scene.picture()).toBe('epic:landing');
   expect((await scene.intent(await scene.attemptOf('epic'))).order.jobIds).toEqual([...'abc']);
+});
+
+it('tells the approved Jobs of an Epic that only a person can make ready', async () => {
+  const scene = await startQueue('ab');
+  await scene.epicOf('epic', 'a', 'b');
+  await scene.tell('b', (job) => closeJob(job, 'too_many_failures'));
+  await scene.begin();
+  const needOfFirst = async () => (await scene.rest(), needOfJob(await scene.job('a')));
+  expect(await needOfFirst()).toBe('landing');
+  expect((await scene.job('a')).epicHold?.message).toBe('JOB-2 was closed for failing too often.');
+
+  await scene.configure({ auto_merge: false });
+  expect(await needOfFirst()).toBe('approved');
+  await scene.configure({ auto_merge: true });
+  expect(await needOfFirst()).toBe('landing');
+  await scene.tell('b', leaveEpic);
+  expect(await scene.picture()).toBe('epic:landing');
+  expect((await scene.job('a')).epicHold).toBeUndefined();
 });
 
 it.each([

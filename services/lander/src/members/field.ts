@@ -2,6 +2,7 @@ import {
   type Epic,
   epics,
   type Field,
+  isKnownToLander,
   isOpen,
   type Job,
   jobs,
@@ -21,7 +22,7 @@ export async function loadField(
 ): Promise<Field> {
   const { auto_merge: isOn } = settingsOf(repository);
   const landable = await readModels.jobs.landable(repository.repositoryId);
-  const nominees = landable.filter((job) => isOn || Boolean(job.landing ?? job.merging));
+  const nominees = landable.filter((job) => isOn || isKnownToLander(job));
   const epicIds = [...new Set(nominees.flatMap(({ epic }) => epic?.epicId ?? []))];
   const children = await readModels.jobs.inEpics(epicIds);
 

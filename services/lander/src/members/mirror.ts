@@ -1,5 +1,8 @@
 import type { JobEvent, JobLandingChanged } from '@syrus/contracts';
 import {
+  epicHolds,
+  type Field,
+  followEpicHold,
   followQueue,
   type Job,
   jobs,
@@ -16,7 +19,7 @@ import { landerCause } from '../causes';
 /** Tells each Job how it stands. Resolves to the queues, which are read after the Jobs were. */
 export async function mirrorQueues(
   ports: Ports,
-  members: Job[],
+  field: Field,
   queueIds: string[],
 ): Promise<LandingQueue[]> {
   const { streams } = ports;
@@ -39,7 +42,8 @@ export async function mirrorQueues(
     }
   }
 
-  for (const member of members) {
+  const holdsByEpics = epicHolds(field);
+  for (const member of field.jobs) {
     const { jobId, merging, closureReason } = member;
     if (closureReason || queues.some((queue) => landedBy(queue, jobId))) continue;
     // A superseded Run can commit a Job after its attempt was settled.
@@ -47,6 +51,7 @@ export async function mirrorQueues(
     const decide = (job: Job): JobEvent[] => [
       ...(isOver ? releaseFromLanding(job, merging.attemptId) : []),
       ...followQueue(job, standings.get(jobId)),
+      ...followEpicHold(job, holdsByEpics.get(jobId)),
     ];
     if (decide(member).length === 0) continue;
     await streams.update(jobs, jobId, landerCause(streams, jobId), decide);

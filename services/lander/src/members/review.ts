@@ -77,7 +77,7 @@ export async function reviewMembers(
   if (taken.includes(true) || applied.some(({ hasChanged }) => hasChanged)) return clock.now();
   if (due.length > 0) await apply();
 
-  const queues = await mirrorQueues(ports, field.jobs, [...lines.keys()]);
+  const queues = await mirrorQueues(ports, field, [...lines.keys()]);
   const retryAt = new Date(clock.now().getTime() + retryMs);
   const wakeAt = await wakeWaitingAttempts(ports, repository, queues, retryAt);
   const resumeAt = await resumeReviewedTrains(ports, repository, queues, retryAt);
