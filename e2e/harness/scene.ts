@@ -16,6 +16,7 @@ export const repositoryName = 'acme/widgets';
 export interface SceneOptions {
   /** By default, that of the jest project. */
   setUp?: SetUp;
+  forgeHost?: string;
   files?: Files;
   defaultBranch?: string;
   /** The bash script of a `command` agent. See `writeCommandAgent`, and `Meetings` for `meet`. */
@@ -38,7 +39,8 @@ afterEach(async () => {
 export async function setScene(options: SceneOptions = {}): Promise<Scene> {
   const setUp: SetUp = options.setUp ?? (globalThis as any).setUp ?? 'embedded';
   const cluster = setUp === 'embedded' ? undefined : await ClusterStores.start(setUp);
-  const scene = new Scene(await startGitHub(), await new Meetings().listen(), cluster, options);
+  const forge = await startGitHub(options.forgeHost);
+  const scene = new Scene(forge, await new Meetings().listen(), cluster, options);
   scenes.push(scene);
   return scene;
 }

@@ -21,6 +21,8 @@ import { PracticeRepository } from './story/repository';
 export interface PracticeForgeOptions {
   /** Each start makes a new folder in here, for its git repositories. The caller removes it. */
   directory: string;
+  /** A loopback address. */
+  host?: string;
   port?: number;
   /** For timestamps, the hourly limit and the request log. */
   clock?: { now(): Date };
@@ -40,12 +42,13 @@ export async function startPracticeForge(options: PracticeForgeOptions): Promise
   const directory = await mkdtemp(resolve(options.directory, 'forge-'));
   installRefusingHook(directory);
 
+  const { host = '127.0.0.1' } = options;
   // Closing an idle connection would race with a busy client that is about to reuse it.
-  const server = createServer({ keepAliveTimeout: 0 }).listen(options.port ?? 0, '127.0.0.1');
+  const server = createServer({ keepAliveTimeout: 0 }).listen(options.port ?? 0, host);
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   const clock = new StoryClock(() => options.clock?.now().getTime() ?? Date.now());
-  const world = new World(directory, `http://127.0.0.1:${port}`, clock);
+  const world = new World(directory, `http://${host}:${port}`, clock);
   return new PracticeForge(world, server, new RequestLog(options.onExchange));
 }
 

@@ -6,7 +6,7 @@ import type { TrafficCheck } from './traffic-check';
 let sharedCheck: TrafficCheck | undefined;
 
 /** The practice forge, whose `close()` throws if any REST traffic was not as GitHub describes. */
-export async function startGitHub(): Promise<PracticeForge> {
+export async function startGitHub(host?: string): Promise<PracticeForge> {
   // Loaded here, so that the many tests without a forge do not pay for Express and ajv.
   const { startPracticeForge } = await import('@syrus/practice-forge');
   const { TrafficCheck } = await import('./traffic-check');
@@ -15,6 +15,7 @@ export async function startGitHub(): Promise<PracticeForge> {
   const directory = temporaryDirectory();
   const forge = await startPracticeForge({
     directory,
+    host,
     onExchange(exchange) {
       try {
         sharedCheck ??= new TrafficCheck();

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createProgram } from '@syrus/cli/program';
+import { eventShapes, webhookTopics } from '@syrus/contracts';
+import { stepKinds } from '@syrus/domain';
+import { operatorTools } from '@syrus/mcp-bridge';
+import type { Command } from 'commander';
+import { checkoutRoot, repositoryName, type Scene } from '../harness';
+
+function namesOfCommand(command: Command, above: string): string[] {
+  const name = `${above} ${command.name()}`;
+  const flags = command.options.flatMap(({ short, long }) => [short ?? [], long ?? []].flat());
+  return [
+    name,
+    ...flags.map((flag) => `${name} ${flag}`),
+    ...command.commands.flatMap((each) => namesOfCommand(each, name)),
+  ];
+}
+
+function namesOfApi({ paths, components }: any): string[] {
+  const routes = Object.entries<object>(paths).flatMap(([path, methods]) =>
+    Object.entries<any>(methods).flatMap(([method, { parameters = [] }]) => {
+      const route = `route ${method.toUpperCase()} ${path}`;
+      const queries = parameters.filter((parameter) => parameter.in === 'query');
+      return [route, ...queries.map(({ name }) => `${route}?${name}`)];
+    }),
+  );
+  const fields = Object.entries<any>(components.schemas).flatMap(([shape, { properties = {} }]) =>
+    Object.keys(properties).map((field) => `field ${shape}.${field}`),
+  );
+  return [...routes, ...fields];
+}
+
+/** As an argument or a property, which leaves out mentions in messages and comments. */
+const readVariable = /(?<=\(\s*'|[eE]nv\.|environment\.)(SYRUS|GITHUB)_[A-Z_]+/g;
+
+function variables(): string[] {
+  return ['libs/service-kit/src', 'libs/agents/src', 'services/cli/src']
+    .map((folder) => join(checkoutRoot, folder))
+    .flatMap((folder) =>
+      readdirSync(folder, { recursive: true, encoding: 'utf8' })
+        .filter((path) => /(?<!\.(spec|fixture|contract))\.ts$/.test(path))
+        .flatMap((path) => readFileSync(join(folder, path), 'utf8').match(readVariable) ?? []),
+    );
+}
+
+/** All that a program, or a stored log, may refer to by name. */
+export async function publicNames(scene: Scene): Promise<string[]> {
+  const { settings } = JSON.parse(await scene.text(`/repositories/${repositoryName}`));
+  const names = [
+    ...namesOfCommand(createProgram(), 'command'),
+    ...namesOfApi(JSON.parse(await scene.text('/openapi.json'))),
+    ...variables().map((name) => `variable ${name}`),
+    ...Object.keys(settings).map((name) => `setting ${name}`),
+    ...operatorTools.flatMap(({ name, input }) => [
+      `tool ${name}`,
+      ...Object.keys(input.shape).map((field) => `tool ${name} ${field}`),
+    ]),
+    ...Object.entries(stepKinds).flatMap(([kind, { agentTools = [] }]) => [
+      `step ${kind}`,
+      ...agentTools.map((tool) => `step ${kind} ${tool}`),
+    ]),
+    ...Object.keys(eventShapes).map((type) => `event ${type}`),
+    ...webhookTopics.map((topic) => `webhook ${topic}`),
+  ];
+  return [...new Set(names)].sort();
+}

@@ -1,0 +1,3 @@
+const preset = require('../../jest.preset.js');
+
+module.exports = { ...preset, rootDir: '../..', roots: ['e2e'], testMatch: ['**/record.ts'] };
