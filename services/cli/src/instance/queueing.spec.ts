@@ -296,6 +296,18 @@ it('tells the approved Jobs of an Epic that only a person can make ready', async
   expect((await scene.job('a')).epicHold).toBeUndefined();
 });
 
+it('raises no hold for a Job that joins an Epic in the middle of a pass', async () => {
+  const scene = await startQueue('a');
+  jest.spyOn(scene.ports.readModels.jobs, 'inEpics').mockImplementationOnce(async () => {
+    await scene.epicOf('epic', 'a');
+    return [];
+  });
+  await scene.begin();
+  expect(await scene.picture()).toBe('epic:landing');
+  const log = await scene.instance.wholeLog();
+  expect(log.filter(({ type }) => type === 'job.epic_hold_changed')).toEqual([]);
+});
+
 it.each([
   [true, 'b:landing', 'pr_merged'],
   [false, 'b:landing a:setback', undefined],

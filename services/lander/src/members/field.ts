@@ -30,6 +30,8 @@ export async function loadField(
   const ancestry = new Map<string, Job>();
   for (const jobId of new Set([...nominees, ...children].map((job) => job.jobId))) {
     const job = await streams.load(jobs, jobId);
+    // It has just joined an Epic that this pass has not read, and would take for undeclared.
+    if (job.epic && !epicIds.includes(job.epic.epicId)) continue;
     found.push(job);
     if (!isOpen(job)) continue;
     for (const [id, ancestor] of await ancestryOf(streams, job)) ancestry.set(id, ancestor);
