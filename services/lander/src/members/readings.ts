@@ -30,7 +30,8 @@ export interface Question {
 
 export function fingerprintOf(repository: Repository, members: Job[], occasion: string): string {
   const { settings, tokenSecretId, signingKey, pause } = repository;
-  const facts = members.map((job) => ({ ...job, landing: undefined, merging: undefined }));
+  const landersOwn = { landing: undefined, merging: undefined, epicHold: undefined };
+  const facts = members.map((job) => ({ ...job, ...landersOwn }));
   return derivedId(JSON.stringify([settings, tokenSecretId, signingKey, pause, facts, occasion]));
 }
 
