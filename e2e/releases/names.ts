@@ -32,15 +32,16 @@ function namesOfApi({ paths, components }: any): string[] {
 }
 
 /** As an argument or a property, which leaves out mentions in messages and comments. */
-const readVariable = /(?<=\(\s*'|[eE]nv\.|environment\.)(SYRUS|GITHUB)_[A-Z_]+/g;
+const usedVariable =
+  /(?<=\(\s*'|Variable: '|[eE]nv\.|environment\.)(SYRUS|GITHUB)_[A-Z_]+|\bSYRUS_[A-Z_]+(?=: )/g;
 
 function variables(): string[] {
-  return ['libs/service-kit/src', 'libs/agents/src', 'services/cli/src']
+  return ['libs/service-kit/src', 'libs/agents/src', 'services/cli/src', 'services/executor/src']
     .map((folder) => join(checkoutRoot, folder))
     .flatMap((folder) =>
       readdirSync(folder, { recursive: true, encoding: 'utf8' })
         .filter((path) => /(?<!\.(spec|fixture|contract))\.ts$/.test(path))
-        .flatMap((path) => readFileSync(join(folder, path), 'utf8').match(readVariable) ?? []),
+        .flatMap((path) => readFileSync(join(folder, path), 'utf8').match(usedVariable) ?? []),
     );
 }
 
