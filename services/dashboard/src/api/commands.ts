@@ -1,6 +1,6 @@
 import { notifications } from '@mantine/notifications';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
-import type { SyntheticEvent } from 'react';
+import { type SyntheticEvent, useRef } from 'react';
 import { refreshLive } from './queries';
 
 export interface CommandOptions<Answer> {
@@ -16,7 +16,9 @@ export function useCommand<Input = void, Answer = unknown>(
   perform: (input: Input) => Promise<Answer>,
   options: CommandOptions<Answer> = {},
 ): UseMutationResult<Answer, Error, Input> {
-  return useMutation({
+  // `isPending` reaches the page a moment late, which is long enough for a double click.
+  const underWay = useRef(new Set<Input>()).current;
+  const command = useMutation({
     mutationFn: perform,
     async onSuccess(answer) {
       await refreshLive();
@@ -27,7 +29,15 @@ export function useCommand<Input = void, Answer = unknown>(
       void refreshLive();
       if (!options.showsOwnError) notifications.show({ color: 'red', message, autoClose: false });
     },
+    onSettled: (_answer, _error, input) => void underWay.delete(input),
   });
+  const mutate: typeof command.mutate = (...given) => {
+    const input = given[0] as Input;
+    if (underWay.has(input)) return;
+    underWay.add(input);
+    command.mutate(...given);
+  };
+  return { ...command, mutate };
 }
 
 /** A form's `onSubmit`, which does nothing while the last try is under way. */
