@@ -173,4 +173,16 @@ describe('syrus demo', () => {
     expect(existsSync(scene.dataDirectory)).toBe(false);
     expect(readdirSync(scene.env.HOME!)).toEqual([]);
   });
+
+  it('does not wait for its server to come back when it is stopped during a Step', async () => {
+    const scene = await setScene();
+    const demo = scene.start(['demo'], { env: { TMPDIR: scene.env.HOME } });
+    await until('a Step runs', () => demo.stdout.includes('== prepare'));
+    expect(await demo.stop('SIGINT')).toMatchObject({
+      code: 1,
+      stdout: expect.not.stringContaining('Trying again'),
+      stderr: expect.stringContaining('stopped before its end'),
+    });
+    expect(readdirSync(scene.env.HOME!)).toEqual([]);
+  });
 });

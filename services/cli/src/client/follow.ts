@@ -27,6 +27,8 @@ export async function followJob(
   client: ApiClient,
   jobName: string,
   follower: Follower,
+  /** Once it is aborted, a lost connection is the end. */
+  stopping?: AbortSignal,
 ): Promise<JobView> {
   const path = `${jobPath(jobName)}/watch`;
   let lastEventId: string | undefined;
@@ -48,7 +50,7 @@ export async function followJob(
       }
       throw new ApiUnreachable(client.url, new Error('it ended the stream'));
     } catch (error) {
-      if (lastEventId === undefined || !isOutage(error)) throw error;
+      if (lastEventId === undefined || !isOutage(error) || stopping?.aborted) throw error;
       if (lostAtMs === undefined) follower.loseConnection();
       lostAtMs ??= performance.now();
       if (performance.now() - lostAtMs > patienceMs) throw error;

@@ -83,6 +83,7 @@ export function watchJob(
   client: ApiClient,
   jobName: string,
   write: (text: string) => void,
+  stopping?: AbortSignal,
 ): Promise<JobView> {
-  return followJob(client, jobName, new Narrator(write));
+  return followJob(client, jobName, new Narrator(write), stopping);
 }

@@ -18,6 +18,7 @@ export class Acts {
     private readonly instance: Instance,
     private readonly repository: PracticeRepository,
     private readonly write: (text: string) => void,
+    private readonly stopping: AbortSignal,
   ) {
     this.client = new ApiClient(instance.server.url, instance.adminToken);
   }
@@ -33,7 +34,7 @@ export class Acts {
   private async pullRequest(labelled: PracticeIssue): Promise<PracticePullRequest> {
     this.write(`A maintainer labels an issue "syrus": ${issue.title}\n${labelled.url}\n\n`);
     const { id } = await this.jobOf(labelled, 'open', () => true);
-    const job = await watchJob(this.client, id, this.write);
+    const job = await watchJob(this.client, id, this.write, this.stopping);
     const [pull] = this.repository.pullRequests();
     if (!pull || job.phase !== 'implemented') {
       throw new Error(`The demo made no pull request. ${job.problem?.message ?? ''}`);

@@ -23,6 +23,7 @@ export async function runDemo(env: Environment, { exit }: { exit: boolean }): Pr
   const stopped = stopSignal();
   const directory = await mkdtemp(join(tmpdir(), 'syrus-demo-'));
   const forge = await startPracticeForge({ directory });
+  const ending = new AbortController();
   let instance: Instance | undefined;
   try {
     const permissions = { [maintainer]: 'admin', [reviewer]: 'write' } as const;
@@ -35,7 +36,7 @@ export async function runDemo(env: Environment, { exit }: { exit: boolean }): Pr
         `script, not a model. The rest is the real Syrus, running at ${instance.server.url}\n\n`,
     );
     if (!exit) write(`${(await signInLines(instance)).join('\n')}\n\n`);
-    const told = new Acts(instance, repository, write).play().then(() => true);
+    const told = new Acts(instance, repository, write, ending.signal).play().then(() => true);
     const wasTold = await Promise.race([told, stopped]);
     if (!wasTold) throw new Error('The demo was stopped before its end.');
     if (exit) return;
@@ -44,6 +45,7 @@ export async function runDemo(env: Environment, { exit }: { exit: boolean }): Pr
     write(`Look around with \`${prefix} ${invocation} job show JOB-1\`. Ctrl-C ends the demo.\n`);
     await stopped;
   } finally {
+    ending.abort();
     await instance?.close();
     await forge.close();
     await rm(directory, { recursive: true, force: true });
