@@ -32,7 +32,9 @@ export async function addBacklog(
       recordIntent(none, work.intentId, orderFor(job, work)),
     );
   }
-  await new SqliteConsumerLedger(working).advance('scheduler', (await store.head()) ?? '');
+  // A real backlog grows while every consumer keeps up.
+  const [ledger, head] = [new SqliteConsumerLedger(working), (await store.head()) ?? ''];
+  for (const consumer of (await ledger.positions()).keys()) await ledger.advance(consumer, head);
   log.close();
   working.close();
 }
