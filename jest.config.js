@@ -12,12 +12,13 @@ const longTests = [
   ...['cli-parked', 'feedback', 'fork-review', 'users', 'approvals', 'ci-repair', 'rebasing'],
   ...['triage', 'retries', 'scheduling', 'reconciler', 'dependencies', 'schedules'],
   ...['main-branch-health', 'dashboard/history'],
+  ...['workspace', 'large-input', 'job-lifecycle', 'cli-setup', 'dashboard/connection'],
   // It runs in a cluster instead.
   'follow-up',
 ];
 
 // A story starts seven processes in a cluster, and all of them would take most of an hour.
-const quickStories = { postgres: ['follow-up'], eventstoredb: ['projections'] };
+const quickStories = ['follow-up'];
 const allStories = [
   'follow-up',
   'feedback',
@@ -54,7 +55,7 @@ const clusterProject = (setUp) => ({
   displayName: setUp,
   globals: { setUp },
   roots: ['e2e'],
-  testMatch: (isLongRun ? allStories : quickStories[setUp]).map(patternOf),
+  testMatch: (isLongRun ? allStories : quickStories).map(patternOf),
   setupFilesAfterEnv: ['<rootDir>/e2e/harness/require-cluster.ts'],
 });
 
@@ -78,6 +79,6 @@ module.exports = {
       ],
     },
     clusterProject('postgres'),
-    clusterProject('eventstoredb'),
+    ...(isLongRun ? [clusterProject('eventstoredb')] : []),
   ],
 };

@@ -35,7 +35,7 @@ describe('syrus up', () => {
     }
   });
 
-  it('refuses each mistake with one message, and loses nothing', async () => {
+  itLong('refuses each mistake with one message, and loses nothing', async () => {
     const scene = await startScene();
     scene.labelIssue();
     const job = await scene.settled();

@@ -6,6 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import { giveFeedback, latestRun, repositories, setVariable } from '@syrus/domain';
 import { closedAfterTest } from '@syrus/projections/testing';
 import { auditLines } from '../commands/job/audits';
+import { itLong } from '@syrus/testkit';
 import { startScene } from './rebasing.fixture';
 
 const token = 'token-of-the-registry';
@@ -98,16 +99,21 @@ it('reports only the advisory that a change brings in, whatever its own settings
   ]);
 });
 
-it('says "not audited" while offline, and audits again until the lockfile has been seen', async () => {
-  const { registry, first, afterFeedback } = await work(locking('old', 'safe'), { isUp: false });
-  expect(first?.audits).toMatchObject([{ result: 'not_audited', introducedCount: 0 }]);
-  expect(first?.audits?.[0]?.reason).toMatch(/socket hang up|ECONNRESET/);
+itLong(
+  'says "not audited" while offline, and audits again until the lockfile has been seen',
+  async () => {
+    const { registry, first, afterFeedback } = await work(locking('old', 'safe'), { isUp: false });
+    expect(first?.audits).toMatchObject([{ result: 'not_audited', introducedCount: 0 }]);
+    expect(first?.audits?.[0]?.reason).toMatch(/socket hang up|ECONNRESET/);
 
-  registry.state.isUp = true;
-  expect(await afterFeedback('touch a')).toMatchObject({
-    audits: [{ result: 'nothing_introduced' }],
-    patches: [{ reason: 'The branch has lockfile changes that no audit has seen.' }],
-  });
-  expect(await afterFeedback('touch b')).toBeUndefined();
-  expect(await afterFeedback(locking('new'))).toMatchObject({ audits: [{ result: 'introduced' }] });
-});
+    registry.state.isUp = true;
+    expect(await afterFeedback('touch a')).toMatchObject({
+      audits: [{ result: 'nothing_introduced' }],
+      patches: [{ reason: 'The branch has lockfile changes that no audit has seen.' }],
+    });
+    expect(await afterFeedback('touch b')).toBeUndefined();
+    expect(await afterFeedback(locking('new'))).toMatchObject({
+      audits: [{ result: 'introduced' }],
+    });
+  },
+);

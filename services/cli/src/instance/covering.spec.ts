@@ -95,19 +95,21 @@ function helpersOf(
   };
 }
 
-it('keeps one comment on what is pushed, compares with a landed base, and lets hit maps expire', async () => {
-  const scene = await startLandingScene({ files: filesWith({}), settings: { auto_merge: true } });
-  const { agentDoes, ask, comments, pullOf, race, runs } = helpersOf(scene);
-  await scene.approved('landed', { 'landed.code': 'tested\ntested\n' });
-  await scene.start();
-  await scene.landed('landed');
+itLong(
+  'keeps one comment on what is pushed, compares with a landed base, and lets hit maps expire',
+  async () => {
+    const scene = await startLandingScene({ files: filesWith({}), settings: { auto_merge: true } });
+    const { agentDoes, ask, comments, pullOf, race, runs } = helpersOf(scene);
+    await scene.approved('landed', { 'landed.code': 'tested\ntested\n' });
+    await scene.start();
+    await scene.landed('landed');
 
-  agentDoes(`printf 'tested\\nuntested\\nuntested\\ntested\\n' > 'a b.code'`);
-  await scene.openJob('one');
-  await scene.rest();
-  const pull = await pullOf('one');
-  const [posted] = await comments('one');
-  expect(posted.body).toBe(`### Coverage of ${pull.headSha}
+    agentDoes(`printf 'tested\\nuntested\\nuntested\\ntested\\n' > 'a b.code'`);
+    await scene.openJob('one');
+    await scene.rest();
+    const pull = await pullOf('one');
+    const [posted] = await comments('one');
+    expect(posted.body).toBe(`### Coverage of ${pull.headSha}
 
 | | Covered |
 | --- | --- |
@@ -124,26 +126,29 @@ a b.code: 2-3
 
 ${marker('coverage', 'one')}`);
 
-  // Someone pushes while the agent works, so the tree that goes out is not the one first analysed.
-  await race('one', ask, `sed -i s/untested/tested/ 'a b.code'`, { 'ann.code': 'untested\n' });
-  await scene.rest();
-  expect((await scene.history('one'))[1]).toMatch(/coverage_pr_comment:succeeded .* push:failed /);
-  const edited = await comments('one');
-  expect(edited.map(({ id }) => id)).toEqual([posted.id]);
-  expect(edited[0].body).toContain(`Coverage of ${pull.headSha}`);
-  expect(edited[0].body).toContain('| Changed lines | 80% (4 of 5) |');
+    // Someone pushes while the agent works, so the tree that goes out is not the one first analysed.
+    await race('one', ask, `sed -i s/untested/tested/ 'a b.code'`, { 'ann.code': 'untested\n' });
+    await scene.rest();
+    expect((await scene.history('one'))[1]).toMatch(
+      /coverage_pr_comment:succeeded .* push:failed /,
+    );
+    const edited = await comments('one');
+    expect(edited.map(({ id }) => id)).toEqual([posted.id]);
+    expect(edited[0].body).toContain(`Coverage of ${pull.headSha}`);
+    expect(edited[0].body).toContain('| Changed lines | 80% (4 of 5) |');
 
-  const { hitmapBlob } = (await runs('one')).find(({ report }) => report.coverage)!.report
-    .coverage!;
-  const reconciler = new Reconciler(scene.ports);
-  async function hitmapAfter(days: number) {
-    scene.instance.clock.advance(days * 86_400_000);
-    await reconciler.prune();
-    return blobText(scene.ports.blobs, hitmapBlob!);
-  }
-  expect(await hitmapAfter(6)).toContain('["a b.code",[1,4],[2,3]]');
-  await expect(hitmapAfter(2)).rejects.toThrow(BlobNotFound);
-});
+    const { hitmapBlob } = (await runs('one')).find(({ report }) => report.coverage)!.report
+      .coverage!;
+    const reconciler = new Reconciler(scene.ports);
+    async function hitmapAfter(days: number) {
+      scene.instance.clock.advance(days * 86_400_000);
+      await reconciler.prune();
+      return blobText(scene.ports.blobs, hitmapBlob!);
+    }
+    expect(await hitmapAfter(6)).toContain('["a b.code",[1,4],[2,3]]');
+    await expect(hitmapAfter(2)).rejects.toThrow(BlobNotFound);
+  },
+);
 
 it('lets no CI repair publish blocked work, and tells the next agent why', async () => {
   const ci = `[ -e unmeasured ] && exit; ${measure}`;

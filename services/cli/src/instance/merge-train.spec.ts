@@ -161,28 +161,33 @@ itLong(
   },
 );
 
-it('drops its repairs on a moved base under keep_assembly, and carries them under keep_fixes', async () => {
-  const files = withPolicy('test -f second.txt', '[keep_assembly, keep_fixes]');
-  const scene = await startTrainScene(stacked, { files, settings: { landing_window: 1 } });
-  const gates = { first: closedGate(), second: closedGate() };
-  scene.setAgent(`if test -f first.txt; then ${gates.second.command}; touch carried.txt
+itLong(
+  'drops its repairs on a moved base under keep_assembly, and carries them under keep_fixes',
+  async () => {
+    const files = withPolicy('test -f second.txt', '[keep_assembly, keep_fixes]');
+    const scene = await startTrainScene(stacked, { files, settings: { landing_window: 1 } });
+    const gates = { first: closedGate(), second: closedGate() };
+    scene.setAgent(`if test -f first.txt; then ${gates.second.command}; touch carried.txt
     else ${gates.first.command}; touch dropped.txt; fi`);
-  await scene.start();
-  // The base moves during each attempt's repair.
-  for (const [name, gate] of Object.entries(gates)) {
-    await gate.reached();
-    scene.shop.commit('maintainer', { files: { [`${name}.txt`]: 'moved' } });
-    gate.open();
-  }
-  await scene.expectAllClosed();
+    await scene.start();
+    // The base moves during each attempt's repair.
+    for (const [name, gate] of Object.entries(gates)) {
+      await gate.reached();
+      scene.shop.commit('maintainer', { files: { [`${name}.txt`]: 'moved' } });
+      gate.open();
+    }
+    await scene.expectAllClosed();
 
-  const rungs = (await scene.epic()).trains.map(({ attempts }) => attempts.map(({ rung }) => rung));
-  expect(rungs).toEqual([['keep_assembly', 'keep_fixes', undefined]]);
-  expect(await scene.logOf(1)).toContain('rebuilt without its repairs: main has moved');
-  expect(scene.agentCalls()).toEqual(['landing_fix', 'landing_fix']);
-  expect(scene.shop.files()).toContain('carried.txt');
-  expect(scene.shop.files()).not.toContain('dropped.txt');
-});
+    const rungs = (await scene.epic()).trains.map(({ attempts }) =>
+      attempts.map(({ rung }) => rung),
+    );
+    expect(rungs).toEqual([['keep_assembly', 'keep_fixes', undefined]]);
+    expect(await scene.logOf(1)).toContain('rebuilt without its repairs: main has moved');
+    expect(scene.agentCalls()).toEqual(['landing_fix', 'landing_fix']);
+    expect(scene.shop.files()).toContain('carried.txt');
+    expect(scene.shop.files()).not.toContain('dropped.txt');
+  },
+);
 
 itLong(
   'reconciles all conflicts in one call, and waits for a review, which survives a moved base',
@@ -218,30 +223,33 @@ itLong(
 );
 
 describe('a train that waits for a required check', () => {
-  it('restarts if that is red, and is rebuilt on resume with the grade that it had', async () => {
-    const grades = join(temporaryDirectory(), 'grades');
-    const scene = await startWaiting({ files: gradedBy(`echo graded >> ${grades}`) });
-    expect(runsOf((await scene.attempts())[0]!).at(-1)).toMatchObject({
-      problem: { code: 'landing_waits' },
-      report: { train: { pullNumber: scene.pull.number, pullHeadSha: scene.pull.headSha } },
-    });
-    scene.report('failure');
-    scene.goOn();
-    expect(await scene.ended(1)).toMatchObject({ outcome: 'failed', rung: 'restart' });
-    expect(scene.shop.files()).toEqual(['.syrus.yml', 'list.txt']);
-    expect(scene.pull.state).toBe('closed');
-    expect(scene.shop.branches()).not.toContain(trainBranch);
-    expect((await scene.entry('epic'))!.setback!.fix).toContain('syrus queue resume EPIC-1');
+  itLong(
+    'restarts if that is red, and is rebuilt on resume with the grade that it had',
+    async () => {
+      const grades = join(temporaryDirectory(), 'grades');
+      const scene = await startWaiting({ files: gradedBy(`echo graded >> ${grades}`) });
+      expect(runsOf((await scene.attempts())[0]!).at(-1)).toMatchObject({
+        problem: { code: 'landing_waits' },
+        report: { train: { pullNumber: scene.pull.number, pullHeadSha: scene.pull.headSha } },
+      });
+      scene.report('failure');
+      scene.goOn();
+      expect(await scene.ended(1)).toMatchObject({ outcome: 'failed', rung: 'restart' });
+      expect(scene.shop.files()).toEqual(['.syrus.yml', 'list.txt']);
+      expect(scene.pull.state).toBe('closed');
+      expect(scene.shop.branches()).not.toContain(trainBranch);
+      expect((await scene.entry('epic'))!.setback!.fix).toContain('syrus queue resume EPIC-1');
 
-    await scene.resume();
-    await until('it has another', () => scene.trainPulls().length === 2);
-    const rebuilt = await scene.trainPull();
-    expect(rebuilt.state).toBe('open');
-    scene.shop.reportCheck(rebuilt.headBranch, { name: 'ci', state: 'success' });
-    scene.goOn();
-    await scene.expectAllClosed();
-    expect(readFileSync(grades, 'utf8')).toBe('graded\n');
-  });
+      await scene.resume();
+      await until('it has another', () => scene.trainPulls().length === 2);
+      const rebuilt = await scene.trainPull();
+      expect(rebuilt.state).toBe('open');
+      scene.shop.reportCheck(rebuilt.headBranch, { name: 'ci', state: 'success' });
+      scene.goOn();
+      await scene.expectAllClosed();
+      expect(readFileSync(grades, 'utf8')).toBe('graded\n');
+    },
+  );
 
   it('is not merged once a member is pushed to, though no poll has seen that', async () => {
     const scene = await startWaiting();

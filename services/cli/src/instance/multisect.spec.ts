@@ -75,7 +75,7 @@ function isAlive(processId: number) {
   }
 }
 
-it('finds a culprit in the last section, on two executors at once, and shows it', async () => {
+itLong('finds a culprit in the last section, on two executors at once, and shows it', async () => {
   const scene = await startTrain({
     members: ['a', 'b', 'c'],
     failsIf: '[ -f c ]',

@@ -122,45 +122,48 @@ it('goes on with a rebase whose Job was paused just as it began', async () => {
   expect((await scene.job('child')).stackedOn).toBeUndefined();
 });
 
-it('restacks a tree in one Workflow and one agent run, across executors, and a paused member later', async () => {
-  const scene = await startScene();
-  const { shop } = scene;
-  const pulls = [
-    await scene.published('root', list('root')),
-    await scene.published('left', list('root', 'left'), 'root'),
-    await scene.published('right', { 'right.txt': '' }, 'root'),
-    await scene.published('leaf', list('leaf', 'root', 'left'), 'left'),
-  ];
-  const paused = await scene.published('paused', { 'paused.txt': '' }, 'root');
-  await scene.tell('paused', (job) => pause('job', job, { by: 'admin' }));
-  const pausedSha = paused.headSha;
-  shop.commit('ann', { files: list('main') });
-  const outage = scene.github.faults.status(gitPush, 503);
-  await scene.start();
-  await scene.look();
-  await outage.arrived;
-  expect((await scene.job('leaf')).work).toMatchObject([{ leadJobId: 'root', started: true }]);
-  await scene.replaceExecutor();
-  outage.clear();
-  await scene.rest({ advancingMs: 1000 });
+itLong(
+  'restacks a tree in one Workflow and one agent run, across executors, and a paused member later',
+  async () => {
+    const scene = await startScene();
+    const { shop } = scene;
+    const pulls = [
+      await scene.published('root', list('root')),
+      await scene.published('left', list('root', 'left'), 'root'),
+      await scene.published('right', { 'right.txt': '' }, 'root'),
+      await scene.published('leaf', list('leaf', 'root', 'left'), 'left'),
+    ];
+    const paused = await scene.published('paused', { 'paused.txt': '' }, 'root');
+    await scene.tell('paused', (job) => pause('job', job, { by: 'admin' }));
+    const pausedSha = paused.headSha;
+    shop.commit('ann', { files: list('main') });
+    const outage = scene.github.faults.status(gitPush, 503);
+    await scene.start();
+    await scene.look();
+    await outage.arrived;
+    expect((await scene.job('leaf')).work).toMatchObject([{ leadJobId: 'root', started: true }]);
+    await scene.replaceExecutor();
+    outage.clear();
+    await scene.rest({ advancingMs: 1000 });
 
-  expect(scene.agentCalls()).toEqual(['stack_agent_rebase']);
-  expect(pulls.map((pull) => pull.commitMessages())).toEqual([
-    ['root'],
-    ['left'],
-    ['right'],
-    ['leaf'],
-  ]);
-  expect(shop.readFile('list.txt', pulls[3].headBranch)).toBe('leaf\nleft\nmain\nroot\n');
-  expect(shop.files(pulls[0].headBranch)).toEqual(['list.txt']);
-  expect(await scene.history('left')).toEqual([]);
-  expect(paused.headSha).toBe(pausedSha);
+    expect(scene.agentCalls()).toEqual(['stack_agent_rebase']);
+    expect(pulls.map((pull) => pull.commitMessages())).toEqual([
+      ['root'],
+      ['left'],
+      ['right'],
+      ['leaf'],
+    ]);
+    expect(shop.readFile('list.txt', pulls[3].headBranch)).toBe('leaf\nleft\nmain\nroot\n');
+    expect(shop.files(pulls[0].headBranch)).toEqual(['list.txt']);
+    expect(await scene.history('left')).toEqual([]);
+    expect(paused.headSha).toBe(pausedSha);
 
-  await scene.tell('paused', (job) => unpause('job', job, { by: 'admin' }));
-  await scene.rest();
-  expect(paused.commitMessages()).toEqual(['paused']);
-  expect(shop.readFile('list.txt', paused.headBranch)).toBe('main\nroot\n');
-});
+    await scene.tell('paused', (job) => unpause('job', job, { by: 'admin' }));
+    await scene.rest();
+    expect(paused.commitMessages()).toEqual(['paused']);
+    expect(shop.readFile('list.txt', paused.headBranch)).toBe('main\nroot\n');
+  },
+);
 
 it('carries approvals over a restack, but not where the agent changed a file without a conflict', async () => {
   const scene = await startScene();

@@ -216,25 +216,28 @@ describe('speculation', () => {
 });
 
 describe("a review's grade", () => {
-  it('stands for a landing on the same base, and on a newer one only if rebases are trusted', async () => {
-    const scene = await startScene();
-    await scene.start();
-    const land = async (jobId: string) => {
-      await scene.approve(jobId);
-      await scene.landed(jobId);
-      const { passedGrade, whyGraded } = await scene.landingGrade(jobId);
-      return passedGrade?.reused?.path ?? whyGraded;
-    };
-    for (const jobId of ['a', 'b', 'c']) await scene.implemented(jobId);
-    expect(await land('a')).toBe('same_tree');
-    expect(await land('b')).toBe(
-      'No Run has passed this tree, and trust_clean_rebase_grade is off.',
-    );
-    await scene.configure({ trust_clean_rebase_grade: true });
-    await scene.replaceExecutor();
-    expect(await land('c')).toBe('clean_rebase_carry_forward');
-    expect(scene.noted('graded')).toEqual(['a', 'b', 'c', 'ab']);
-  });
+  itLong(
+    'stands for a landing on the same base, and on a newer one only if rebases are trusted',
+    async () => {
+      const scene = await startScene();
+      await scene.start();
+      const land = async (jobId: string) => {
+        await scene.approve(jobId);
+        await scene.landed(jobId);
+        const { passedGrade, whyGraded } = await scene.landingGrade(jobId);
+        return passedGrade?.reused?.path ?? whyGraded;
+      };
+      for (const jobId of ['a', 'b', 'c']) await scene.implemented(jobId);
+      expect(await land('a')).toBe('same_tree');
+      expect(await land('b')).toBe(
+        'No Run has passed this tree, and trust_clean_rebase_grade is off.',
+      );
+      await scene.configure({ trust_clean_rebase_grade: true });
+      await scene.replaceExecutor();
+      expect(await land('c')).toBe('clean_rebase_carry_forward');
+      expect(scene.noted('graded')).toEqual(['a', 'b', 'c', 'ab']);
+    },
+  );
 
   itLong(
     'does not stand for a grader of the landing phase, whose own grade a second attempt reuses',
