@@ -47,12 +47,12 @@ function variables(): string[] {
 
 /** All that a program, or a stored log, may refer to by name. */
 export async function publicNames(scene: Scene): Promise<string[]> {
-  const { settings } = JSON.parse(await scene.text(`/repositories/${repositoryName}`));
+  const { editable } = JSON.parse(await scene.text(`/repositories/${repositoryName}/settings`));
   const names = [
     ...namesOfCommand(createProgram(), 'command'),
     ...namesOfApi(JSON.parse(await scene.text('/openapi.json'))),
     ...variables().map((name) => `variable ${name}`),
-    ...Object.keys(settings).map((name) => `setting ${name}`),
+    ...editable.map((name) => `setting ${name}`),
     ...operatorTools.flatMap(({ name, input }) => [
       `tool ${name}`,
       ...Object.keys(input.shape).map((field) => `tool ${name} ${field}`),

@@ -57,9 +57,9 @@ it(`records ${version}`, async () => {
   await scene.syrus('schedule', 'add', 'tidy', '--at', '2999-01-31 17:30', 'Tidy');
   await hire(scene, 'reviewer', { role: 'operator', repositories: [repositoryName] });
   await doJobs(scene);
-  scene.scriptAgent('echo Three files.');
+  scene.scriptAgent('[ $SYRUS_STEP = chat ] && echo Three files.');
   const chat = await request(scene, 'POST /chats', { text: 'What is there?' });
-  await endedTurn(scene, chat.id);
+  expect(await endedTurn(scene, chat.id)).toMatchObject({ answer: 'Three files.' });
   await scene.polls();
   await until('all is at rest', async () => (await scene.brokenInvariants(true)).length === 0);
 
@@ -72,7 +72,7 @@ it(`records ${version}`, async () => {
   const answers: Record<string, unknown> = {};
   for (const path of paths) answers[path] = await answerTo(scene, path);
   const { digest } = JSON.parse(await scene.text('/audit/verification'));
-  writeFileSync(files.answers, `${JSON.stringify({ digest, answers })}\n`);
+  writeFileSync(files.answers, `${JSON.stringify({ digest, answers }, null, 1)}\n`);
   writeFileSync(files.names, `${(await publicNames(scene)).join('\n')}\n`);
   await scene.syrus('backup', files.backup);
   await scene.server.stop();

@@ -13,8 +13,12 @@ export const filesOf = (release: string) => ({
   backup: join(recordingsFolder, release, 'saved.backup'),
 });
 
-/** Wording, which a release may improve, and what depends on the time of asking. */
-const unpromised = ['message', 'fix', 'summary', 'warnings', 'nextCheckAt', 'lastUsedAt'];
+/** Wording that a release may improve, lists that it may add to, and what depends on the time. */
+const unpromised = [
+  ...['message', 'fix', 'summary', 'warnings', 'timeline'],
+  ...['editable', 'agents'],
+  ...['nextCheckAt', 'lastUsedAt'],
+];
 
 export async function answerTo(scene: Scene, path: string): Promise<unknown> {
   const text = await scene.text(path);
