@@ -87,6 +87,9 @@ export function evolveRebaseFacts(job: Job, event: Timed<JobEvent>): Job {
       return inHand?.intentId === event.data.intentId
         ? withRebasing(afterRebase(job, rebasing, event.data))
         : job;
+    // Its closing may have cancelled an attempt, which nothing else would ask for again.
+    case 'job.reopened':
+      return job.rebasing ? withRebasing({ tried: [] }) : job;
     case 'job.pull_request_lost': {
       const pullRequest = job.pullRequest && { ...job.pullRequest, state: 'closed' as const };
       return { ...job, pullRequest, lostPullNumber: event.data.number, mergedAt: undefined };

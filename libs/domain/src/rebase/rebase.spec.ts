@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { Refusal } from '../decider';
 import { end, implemented, pull, start } from '../job/job.fixture';
 import { type Job, jobs } from '../job/job';
+import { closeJob, reopenJob } from '../job/lifecycle';
 import { notePush } from '../job/observations';
 import { orderFor } from '../job/work';
 import { blob, claimant, order, problem } from '../samples.fixture';
@@ -43,6 +44,12 @@ it('tries a pair of head and base once, and again when either moves', () => {
   expect(failed.failures).toEqual(published.failures);
   expect(consider(after(failed, conflict(101)))).toHaveLength(1);
   expect(consider(after(failed, (job) => notePush(job, sha(2)), conflict(100)))).toHaveLength(1);
+});
+
+it('asks again, once the Job is reopened, for a rebase that its closing cancelled', () => {
+  const cancel = (job: Job) => closeJob(job, 'cancelled');
+  const closed = after(published, conflict(100), consider, cancel, end('cancelled'));
+  expect(consider(after(closed, (job) => reopenJob(job, 'operator')))).toHaveLength(1);
 });
 
 it('spends exactly its budget, whatever is pushed, until an operator asks', () => {
