@@ -11,7 +11,7 @@ import {
   repositories,
   workflows,
 } from '@syrus/domain';
-import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import type { StoredRecord } from '@syrus/event-store';
 import { ceilingsInTheWay, type ServicePorts } from '@syrus/projections';
 import { answering, On } from '@syrus/service-kit';
 import { serviceName } from './name';
@@ -24,9 +24,9 @@ export class BudgetsController {
 
   @On('run.ended')
   async onRunEnded(record: StoredRecord): Promise<void> {
-    const { report } = decodeEvent(record).data as RunEnded;
+    const { event, id, cause } = answering(serviceName, record);
+    const { report } = event.data as RunEnded;
     if (!report.agent && !report.ceiling) return;
-    const { id, cause } = answering(serviceName, record);
     const { order } = await this.ports.streams.load(workflows, id);
     // A chat's turn says so itself, to the one person whom it holds up.
     if (!isChat(order)) await this.announce(order, id, cause);
@@ -34,8 +34,8 @@ export class BudgetsController {
 
   @On('intent.unit_blocked')
   async onBlocked(record: StoredRecord): Promise<void> {
-    if ((decodeEvent(record).data as UnitBlocked).hold.reason !== 'budget') return;
-    const { id, cause } = answering(serviceName, record);
+    const { event, id, cause } = answering(serviceName, record);
+    if ((event.data as UnitBlocked).hold.reason !== 'budget') return;
     const { order, unit } = await this.ports.streams.load(intents, id);
     await this.announce(order, unit?.workflowId, cause);
   }

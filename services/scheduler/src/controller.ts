@@ -1,6 +1,6 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { PoolGrant, RunQueued } from '@syrus/contracts';
-import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import type { StoredRecord } from '@syrus/event-store';
 import { answering, On } from '@syrus/service-kit';
 import { Admission } from './admission';
 import { IntentReactor } from './intent-reactor';
@@ -71,7 +71,8 @@ export class SchedulerController {
 
   @On('run.queued')
   async onRunQueued(record: StoredRecord): Promise<void> {
-    if ((decodeEvent(record).data as RunQueued).branch) await this.onWorkflowQueued(record);
+    const { event, cause } = answering(serviceName, record);
+    if ((event.data as RunQueued).branch) await this.rounds.afterRunQueued(cause);
   }
 
   @On('workflow.ended')

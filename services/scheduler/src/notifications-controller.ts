@@ -1,7 +1,7 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { JobPullRequest } from '@syrus/contracts';
 import { jobs, notifications, raiseNotification, upstreamClosedNotice } from '@syrus/domain';
-import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import type { StoredRecord } from '@syrus/event-store';
 import type { ServicePorts } from '@syrus/projections';
 import { answering, On } from '@syrus/service-kit';
 import { serviceName } from './name';
@@ -13,10 +13,10 @@ export class NotificationsController {
 
   @On('job.pull_request_changed')
   async onPullRequestChanged(record: StoredRecord): Promise<void> {
-    const pull = decodeEvent(record).data as JobPullRequest;
+    const { event, id, cause } = answering(serviceName, record);
+    const pull = event.data as JobPullRequest;
     if (!pull.isUpstream || pull.state !== 'closed') return;
     const { streams } = this.ports;
-    const { id, cause } = answering(serviceName, record);
     const notice = upstreamClosedNotice(await streams.load(jobs, id), pull);
     await streams.execute(notifications, notice.notificationId, cause, (known) =>
       raiseNotification(known, notice),

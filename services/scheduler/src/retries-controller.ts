@@ -1,7 +1,7 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Cause, JobWorkEnded } from '@syrus/contracts';
 import { intents, retryBatches } from '@syrus/domain';
-import { decodeEvent, type StoredRecord } from '@syrus/event-store';
+import type { StoredRecord } from '@syrus/event-store';
 import { launchRetries, reviewUnit, type ServicePorts } from '@syrus/projections';
 import { answering, On } from '@syrus/service-kit';
 import { serviceName } from './name';
@@ -20,10 +20,11 @@ export class RetriesController {
 
   @On('job.work_ended')
   async onWorkEnded(record: StoredRecord): Promise<void> {
-    const { intentId } = decodeEvent(record).data as JobWorkEnded;
+    const { event, cause } = answering(serviceName, record);
+    const { intentId } = event.data as JobWorkEnded;
     const retry = (await this.ports.streams.find(intents, intentId))?.order.retry;
     if (retry?.mode !== 'refresh_base') return;
-    await this.advance(retry.retryId, answering(serviceName, record).cause);
+    await this.advance(retry.retryId, cause);
   }
 
   private async advance(retryId: string, cause: Cause): Promise<void> {
