@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { SqliteConsumerLedger } from '@syrus/bus';
 import { systemClock } from '@syrus/contracts';
 import { intents, jobs, type NewJob, openJob, orderFor, recordIntent } from '@syrus/domain';
 import { decodeEvent, SqliteEventStore, SqliteSnapshotStore, Streams } from '@syrus/event-store';
 import { serviceCause } from '@syrus/service-kit';
 import { openSqlite } from '@syrus/storage';
+import { markAllConsumed } from './consumers';
 
 /**
  * Gives a stopped, paused instance copies of its first Job, each with the waiting Unit that the
@@ -32,9 +32,7 @@ export async function addBacklog(
       recordIntent(none, work.intentId, orderFor(job, work)),
     );
   }
-  // A real backlog grows while every consumer keeps up.
-  const [ledger, head] = [new SqliteConsumerLedger(working), (await store.head()) ?? ''];
-  for (const consumer of (await ledger.positions()).keys()) await ledger.advance(consumer, head);
+  await markAllConsumed(working, store);
   log.close();
   working.close();
 }

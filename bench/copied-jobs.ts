@@ -1,7 +1,6 @@
 import { hash as hashOf, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { SqliteConsumerLedger } from '@syrus/bus';
 import {
   blobsNamedBy,
   type JobOpened,
@@ -20,6 +19,7 @@ import {
 } from '@syrus/event-store';
 import { openSqliteReadModels, ReadModelWriter } from '@syrus/projections';
 import { type Database, openSqlite, SqliteBlobStore, SqliteRunOutputStore } from '@syrus/storage';
+import { markAllConsumed } from './consumers';
 
 export interface Copy {
   /** Of the Job that it is a copy of. */
@@ -98,9 +98,7 @@ export async function addCopies(
     await writer.apply(await recordsAfter(store, before));
   } while (copies.length > 0);
 
-  const ledger = new SqliteConsumerLedger(working);
-  const head = (await store.head()) ?? '';
-  for (const consumer of (await ledger.positions()).keys()) await ledger.advance(consumer, head);
+  await markAllConsumed(working, store);
   await readModels.close();
   for (const database of [log, content, working]) database.close();
   return size;
