@@ -1,18 +1,6 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { agentVersions } from '@syrus/testkit';
+import { agentVersions, filesIn, matchesIn, sourceIn } from '@syrus/testkit';
 import { parse } from 'yaml';
-import { read, root } from './tools.fixture';
-
-const filesIn = (folder: string) =>
-  readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((path) =>
-    join(folder, path),
-  );
-const sourceIn = (...folders: string[]) =>
-  folders.flatMap(filesIn).filter((path) => /(?<!\.(spec|fixture|contract))\.ts$/.test(path));
-const matchesIn = (paths: string[], pattern: RegExp) => [
-  ...new Set(paths.flatMap((path) => read(path).match(pattern) ?? [])),
-];
+import { read } from './tools.fixture';
 
 const manifests = [
   'docker-compose.yml',

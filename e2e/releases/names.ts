@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { createProgram } from '@syrus/cli/program';
 import { eventShapes, webhookTopics } from '@syrus/contracts';
 import { stepKinds } from '@syrus/domain';
 import { operatorTools } from '@syrus/mcp-bridge';
+import { matchesIn, sourceIn } from '@syrus/testkit';
 import type { Command } from 'commander';
-import { checkoutRoot, repositoryName, type Scene } from '../harness';
+import { repositoryName, type Scene } from '../harness';
 
 function namesOfCommand(command: Command, above: string): string[] {
   const name = `${above} ${command.name()}`;
@@ -36,13 +35,8 @@ const usedVariable =
   /(?<=\(\s*'|Variable: '|[eE]nv\.|environment\.)(SYRUS|GITHUB)_[A-Z_]+|\bSYRUS_[A-Z_]+(?=: )/g;
 
 function variables(): string[] {
-  return ['libs/service-kit/src', 'libs/agents/src', 'services/cli/src', 'services/executor/src']
-    .map((folder) => join(checkoutRoot, folder))
-    .flatMap((folder) =>
-      readdirSync(folder, { recursive: true, encoding: 'utf8' })
-        .filter((path) => /(?<!\.(spec|fixture|contract))\.ts$/.test(path))
-        .flatMap((path) => readFileSync(join(folder, path), 'utf8').match(usedVariable) ?? []),
-    );
+  const folders = ['libs/service-kit', 'libs/agents', 'services/cli', 'services/executor'];
+  return matchesIn(sourceIn(...folders.map((folder) => `${folder}/src`)), usedVariable);
 }
 
 /** All that a program, or a stored log, may refer to by name. */

@@ -12,3 +12,4 @@ export * from './postgres';
 export * from './esdb';
 export * from './chromium';
 export * from './receiver';
+export * from './checkout-files';
