@@ -40,13 +40,10 @@ export function useCommand<Input = void, Answer = unknown>(
   return { ...command, mutate };
 }
 
-/** A form's `onSubmit`, which does nothing while the last try is under way. */
-export function submitting(command: {
-  isPending: boolean;
-  mutate(): void;
-}): (event: SyntheticEvent) => void {
+/** A form's `onSubmit`, for what `useCommand` returns. */
+export function submitting(command: { mutate(): void }): (event: SyntheticEvent) => void {
   return (event) => {
     event.preventDefault();
-    if (!command.isPending) command.mutate();
+    command.mutate();
   };
 }
