@@ -5,13 +5,19 @@ it('shows the read models, and rebuilds them to the same rows, also across kill 
   // In a cluster, the next projector waits for the lease of the killed one.
   const scene = await startScene({ env: { SYRUS_HEARTBEAT_SECONDS: '1' } });
   scene.labelIssue();
-  const job = await scene.settled();
+  await scene.settled();
+  // The rows are counted twice, and the log grows until the poller has seen the pull request.
+  await until('the log has stopped growing', async () => {
+    const isSeen = (await scene.stores.wholeLog()).some(({ type }) => type === 'job.head_marked');
+    return isSeen && (await scene.brokenInvariants(true)).length === 0;
+  });
   const status = async () => JSON.parse(await scene.syrus('projections', 'status', '--json'));
   const before = await until('nothing is left to project', async () => {
     const shown = await status();
     return shown.eventsBehind === 0 && shown;
   });
   expect(before).toMatchObject({ usable: true, rebuild: null });
+  const job = await scene.settled();
   const rows = before.tables.reduce((sum, table) => sum + table.rows, 0);
 
   const printed = await scene.syrus('projections', 'rebuild');
