@@ -68,7 +68,7 @@ export class ClusterStores implements Stores {
 
   private constructor(
     readonly postgres: PostgresServer,
-    private readonly databaseUrl: string,
+    readonly databaseUrl: string,
     readonly nats: Awaited<ReturnType<typeof startNats>>,
     readonly esdb?: Awaited<ReturnType<typeof startEventStoreDb>>,
   ) {

@@ -1,9 +1,13 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createProgram } from '@syrus/cli/program';
 import { eventShapes, webhookTopics } from '@syrus/contracts';
 import { stepKinds } from '@syrus/domain';
 import { operatorTools } from '@syrus/mcp-bridge';
 import { matchesIn, sourceIn } from '@syrus/testkit';
 import type { Command } from 'commander';
+import ts from 'typescript';
+import { knownKeys } from '../../libs/repo-config/src/keys';
 import { repositoryName, type Scene } from '../harness';
 
 function namesOfCommand(command: Command, above: string): string[] {
@@ -39,6 +43,26 @@ function variables(): string[] {
   return matchesIn(sourceIn(...folders.map((folder) => `${folder}/src`)), usedVariable);
 }
 
+function fieldsOf(members: readonly ts.TypeElement[]): string[] {
+  return members.filter(ts.isPropertySignature).flatMap(({ name, type }) => {
+    const inner = type && ts.isTypeLiteralNode(type) ? fieldsOf(type.members) : [];
+    return [name.getText(), ...inner.map((field) => `${name.getText()}.${field}`)];
+  });
+}
+
+/** From its type, since no one message has every field. */
+function webhookFields(): string[] {
+  const path = join(__dirname, '../../contracts/src/events/webhook.ts');
+  const source = ts.createSourceFile(
+    path,
+    readFileSync(path, 'utf8'),
+    ts.ScriptTarget.Latest,
+    true,
+  );
+  const types = source.statements.filter(ts.isInterfaceDeclaration);
+  return fieldsOf(types.find(({ name }) => name.text === 'WebhookMessage')!.members);
+}
+
 /** All that a program, or a stored log, may refer to by name. */
 export async function publicNames(scene: Scene): Promise<string[]> {
   const { editable } = JSON.parse(await scene.text(`/repositories/${repositoryName}/settings`));
@@ -57,6 +81,10 @@ export async function publicNames(scene: Scene): Promise<string[]> {
     ]),
     ...Object.keys(eventShapes).map((type) => `event ${type}`),
     ...webhookTopics.map((topic) => `webhook ${topic}`),
+    ...webhookFields().map((field) => `webhook field ${field}`),
+    ...Object.entries(knownKeys).flatMap(([mapping, keys]) =>
+      keys.map((key) => `key ${mapping}.${key}`),
+    ),
   ];
   return [...new Set(names)].sort();
 }

@@ -1,12 +1,15 @@
 // Run by `npm run record-release`. It adds this version to those that releases.spec.ts opens.
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { startReceiver, until } from '@syrus/testkit';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { programPath, startReceiver, until } from '@syrus/testkit';
 import { create } from 'tar';
 import { version } from '../../package.json';
 import { config, repositoryName, type Scene, startScene } from '../harness';
 import { endedTurn } from '../harness/chats';
 import { hire, request } from '../harness/requests';
+import type { SetUp } from '../harness/stores';
 import { agent, implemented, landed, tidy } from '../receipts.fixture';
 import { publicNames } from './names';
 import { answerTo, filesOf } from './recordings';
@@ -44,13 +47,11 @@ async function doJobs(scene: Scene): Promise<void> {
   await scene.settled('JOB-6');
 }
 
-it(`records ${version}`, async () => {
-  const files = filesOf(version);
-  // This fails for a version that is recorded already, which must never change.
-  mkdirSync(dirname(files.data));
+/** A Syrus that has been used and is at rest, and what it answers. */
+async function use(setUp: SetUp) {
   // Unlike 127.0.0.1, this is not exempt from the proxy that keeps a replay offline.
   const forgeHost = '127.0.0.2';
-  const scene = await startScene({ files: config({ grade: [tidy] }), agent, forgeHost });
+  const scene = await startScene({ setUp, files: config({ grade: [tidy] }), agent, forgeHost });
   const receiver = await startReceiver();
   await scene.syrus('webhook', 'add', 'team', receiver.url, '--on', 'job.landed');
   await scene.syrus('repo', 'set', repositoryName, 'max_ci_repairs=1');
@@ -72,14 +73,39 @@ it(`records ${version}`, async () => {
   const answers: Record<string, unknown> = {};
   for (const path of paths) answers[path] = await answerTo(scene, path);
   const { digest } = JSON.parse(await scene.text('/audit/verification'));
-  writeFileSync(files.answers, `${JSON.stringify({ digest, answers }, null, 1)}\n`);
+  await receiver.close();
+  return { scene, digest, answers };
+}
+
+const files = filesOf(version);
+const writeJson = (path: string, value: object) =>
+  writeFileSync(path, `${JSON.stringify(value, null, 1)}\n`);
+
+// This fails for a version that is recorded already, which must never change.
+mkdirSync(dirname(files.data));
+
+it(`records ${version} on SQLite`, async () => {
+  const { scene, digest, answers } = await use('embedded');
+  writeJson(files.answers, { digest, answers });
   writeFileSync(files.names, `${(await publicNames(scene)).join('\n')}\n`);
   await scene.syrus('backup', files.backup);
   await scene.server.stop();
-  await receiver.close();
 
   const stored = readdirSync(scene.dataDirectory, { withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ name }) => name);
   await create({ file: files.data, cwd: scene.dataDirectory, gzip: true, portable: true }, stored);
+});
+
+it(`records ${version} on PostgreSQL`, async () => {
+  const { scene, digest, answers } = await use('postgres');
+  writeJson(files.postgresAnswers, { secretKey: scene.env.SYRUS_SECRET_KEY, digest, answers });
+  await scene.server.stop();
+
+  const pgDump = join(dirname(realpathSync(programPath('postgres'))), 'pg_dump');
+  const options = ['--inserts', '--no-owner', '--no-privileges', scene.cluster!.databaseUrl];
+  const dump = execFileSync(pgDump, options, { encoding: 'utf8', maxBuffer: Infinity });
+  // Without the lines that only psql or the newest servers understand.
+  const plain = dump.replace(/^(\\(un)?restrict \w+|SET transaction_timeout = 0;)$/gm, '');
+  writeFileSync(files.postgresDump, gzipSync(plain));
 });

@@ -11,6 +11,8 @@ export const filesOf = (release: string) => ({
   answers: join(recordingsFolder, release, 'answers.json'),
   data: join(recordingsFolder, release, 'data.tgz'),
   backup: join(recordingsFolder, release, 'saved.backup'),
+  postgresAnswers: join(recordingsFolder, release, 'postgres-answers.json'),
+  postgresDump: join(recordingsFolder, release, 'postgres.sql.gz'),
 });
 
 /** Wording that a release may improve, lists that it may add to, and what depends on the time. */

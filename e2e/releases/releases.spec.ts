@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { itLong, startReceiver, temporaryDirectory } from '@syrus/testkit';
 import { extract } from 'tar';
 import { type Scene, setScene } from '../harness';
@@ -19,11 +20,12 @@ afterAll(() => proxy.close());
 const setUpOffline = (setUp: SetUp) =>
   setScene({ setUp, env: { GITHUB_TOKEN: undefined, http_proxy: new URL(proxy.url).origin } });
 
+const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'));
+
 describe.each(releases())('what %s stored', (release) => {
   const files = filesOf(release);
-  const { digest, answers } = JSON.parse(readFileSync(files.answers, 'utf8'));
 
-  async function expectWhole(scene: Scene) {
+  async function expectWhole(scene: Scene, { digest, answers } = readJson(files.answers)) {
     const now: Record<string, unknown> = {};
     for (const path of Object.keys(answers)) now[path] = await answerTo(scene, path);
     expect(now).toMatchObject(answers);
@@ -59,6 +61,21 @@ describe.each(releases())('what %s stored', (release) => {
   it('is restored from its backup', () => restoreInto('embedded'));
 
   describeCluster('in a cluster', () => {
+    it('opens as a PostgreSQL database', async () => {
+      const scene = await setUpOffline('postgres');
+      const database = await scene.cluster!.connect();
+      await database.query(gunzipSync(readFileSync(files.postgresDump)).toString());
+      await database.close();
+      const recorded = readJson(files.postgresAnswers);
+      scene.env.SYRUS_PREVIOUS_SECRET_KEY = recorded.secretKey;
+      await scene.adopt([scene.start(['up'])]);
+      await expectWhole(scene, recorded);
+      expect(await scene.syrus('user', 'rotate-key')).toContain('Secrets re-encrypted: 2.');
+
+      await scene.syrus('job', 'cancel', 'JOB-5');
+      await scene.jobWhen('is closed', ({ state }) => state === 'closed', 'JOB-5');
+    });
+
     itLong('is restored into PostgreSQL', () => restoreInto('postgres'));
   });
 });
