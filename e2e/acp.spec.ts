@@ -4,6 +4,7 @@ import {
   type ScriptedModel,
   startScriptedModel,
   type Turn,
+  until,
 } from '@syrus/testkit';
 import { runsOf, setScene } from './harness';
 import { endedTurn } from './harness/chats';
@@ -70,6 +71,11 @@ itLong('a wrong key gives one message, and the work goes on once it is mended', 
     message: 'OpenCode failed: A scripted failure.',
     fix: 'Set SCRIPTED_API_KEY to a valid key, and restart Syrus.',
   });
+  const { items } = await until('the inbox shows it', async () => {
+    const { groups } = JSON.parse(await scene.text('/inbox'));
+    return groups.find(({ need, items }) => need === 'agent' && items.length > 0);
+  });
+  expect(items).toMatchObject([{ id: 'JOB-1', fix: expect.stringContaining('SCRIPTED_API_KEY') }]);
   await scene.server.stop();
   scene.env.SCRIPTED_API_KEY = rightKey;
   await scene.up();

@@ -9,6 +9,7 @@ import { JobSummaryView } from './views';
 /** What a Job can need of a person, most pressing first. */
 export const needs = [
   'failed',
+  'agent',
   'landing',
   'inherited_failure',
   'checks',

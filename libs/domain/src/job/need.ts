@@ -1,10 +1,10 @@
-import type { Hold, Need } from '@syrus/contracts';
+import type { Hold, Need, ProblemCode } from '@syrus/contracts';
 import { failingChecksOf } from '../ci/facts';
 import { checkOverrideOf } from '../ci/override';
 import { ciWaitOf } from '../ci/repair';
 import { feedbackWaitOf } from '../feedback/wait';
 import { hasForkApproval, isUnderForkReview } from '../fork-review/handover';
-import type { Intent } from '../intent/intent';
+import type { Intent, Unit } from '../intent/intent';
 import { manualHold } from '../pause';
 import { rebaseObstacle } from '../rebase/requests';
 import type { EffectiveSettings } from '../repository';
@@ -55,7 +55,15 @@ function needOfApproved(job: Job): PossibleNeed | undefined {
   return isInherited && hold.reason !== 'manual' ? 'inherited_failure' : 'landing';
 }
 
+/** These are tried again without end, and only a person can mend them. */
+const agentSetUpFaults: ProblemCode[] = ['agent_missing', 'agent_unauthorized'];
+
+export function wasLastStoppedByAgentSetUp(unit: Unit | undefined): boolean {
+  return !!unit?.interruption && agentSetUpFaults.includes(unit.interruption.problem.code);
+}
+
 export function needOfIntent({ unit }: Intent): Need | undefined {
+  if (unit?.state === 'deferred' && wasLastStoppedByAgentSetUp(unit)) return 'agent';
   const hold = unit?.state === 'blocked' ? unit.hold : undefined;
   if (hold?.reason === 'triage' || hold?.reason === 'budget') return hold.reason;
   if (hold?.reason === 'main_branch') return 'landing';
@@ -84,6 +92,7 @@ export function causeOfNeed(need: Need, surroundings: Surroundings): NeedCause |
   const { job, intent } = surroundings;
   const causes: Partial<Record<Need, Omit<NeedCause, 'since'>>> = {
     paused: manualHold({ job })?.hold,
+    agent: intent?.unit?.interruption && { fix: '', ...intent.unit.interruption.problem },
     conflict: rebaseObstacle(job),
     landing: job.landing?.hold ?? job.epicHold,
     inherited_failure: job.landing?.hold,

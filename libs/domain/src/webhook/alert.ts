@@ -1,7 +1,13 @@
 import { type AlertEvent, feedbackTriggers, type Need } from '@syrus/contracts';
 import type { Decider } from '../decider';
 import { isOpen } from '../job/job';
-import { causeOfNeed, needOfIntent, needOfJob, needUnder } from '../job/need';
+import {
+  causeOfNeed,
+  needOfIntent,
+  needOfJob,
+  needUnder,
+  wasLastStoppedByAgentSetUp,
+} from '../job/need';
 import { phaseOf } from '../job/phase';
 import type { Surroundings } from '../job/wait';
 import { settingsOf } from '../repository';
@@ -34,6 +40,8 @@ export function reviewAlert(alert: Alert | undefined, surroundings: Surroundings
     return [{ type: 'alert.raised', data: { need, message, fix } }];
   }
   if (!alert?.need || isSameReview(alert.need, surroundings)) return [];
+  // Otherwise each attempt with the same key would be announced anew.
+  if (alert.need === 'agent' && isOpen(job) && wasLastStoppedByAgentSetUp(intent?.unit)) return [];
   return [{ type: 'alert.cleared', data: { need: alert.need } }];
 }
 

@@ -85,6 +85,12 @@ function Controls({ need, item, open }: ItemActionsProps): ReactNode {
           ))}
         </>
       );
+    case 'agent':
+      // A landing's next attempt cannot be brought forward.
+      return (
+        item.phase !== 'landing' &&
+        opens('Retry', (close) => <RetryDialog jobId={id} onClose={close} />)
+      );
     case 'landing':
       return <PageButton to="/queue">See the queue</PageButton>;
     case 'inherited_failure':

@@ -7,6 +7,7 @@ import {
   GitFork,
   GitMerge,
   GitPullRequest,
+  KeyRound,
   Link2Off,
   MessageSquareText,
   OctagonPause,
@@ -18,6 +19,7 @@ import type { Status } from '../ui/status';
 
 export const needStatuses: Record<Need, Status> = {
   failed: { label: 'Failed', tone: 'bad', icon: CircleX },
+  agent: { label: 'Agent not set up', tone: 'bad', icon: KeyRound },
   landing: { label: 'Cannot land', tone: 'bad', icon: OctagonPause },
   inherited_failure: { label: 'Inherited failure', tone: 'bad', icon: ShieldAlert },
   checks: { label: 'Failing checks', tone: 'bad', icon: ShieldX },

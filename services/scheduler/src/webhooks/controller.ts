@@ -13,7 +13,12 @@ export class WebhooksController {
     @Inject(Courier) private readonly courier: Courier,
   ) {}
 
-  @On(...(Object.keys(jobEvents) as EventType[]), 'intent.unit_blocked', 'intent.unit_queued')
+  @On(
+    ...(Object.keys(jobEvents) as EventType[]),
+    'intent.unit_blocked',
+    'intent.unit_queued',
+    'intent.unit_interrupted',
+  )
   async onMoved(record: StoredRecord): Promise<void> {
     const { event, cause } = answering(serviceName, record);
     await this.announcer.review(event, cause);

@@ -99,6 +99,28 @@ it('tells of a repository whose token is refused, and not of an outage or its en
   ]);
 });
 
+it.each(['agent_unauthorized', 'agent_missing'] as const)(
+  'tells once of a Job that waits on %s, however often it is tried',
+  async (code) => {
+    const scene = await start();
+    await scene.add('team');
+    await scene.open('one');
+    await scene.run('one', 'forge_unavailable');
+    expect(await scene.queued('team')).toEqual([]);
+
+    for (let attempt = 0; attempt < 3; attempt += 1) {
+      await scene.elapse(15 * 60_000);
+      await scene.run('one', code);
+    }
+    await scene.elapse(15 * 60_000);
+    await scene.run('one', 'grader_failed');
+    expect((await scene.queued('team')).map(({ message }) => message)).toMatchObject([
+      { type: 'job.needs_person', data: { need: 'agent', job: { id: 'JOB-1' } } },
+      { type: 'job.needs_person', data: { need: 'failed' } },
+    ]);
+  },
+);
+
 it('tries again under the same id, across a restart, and follows no redirect', async () => {
   const scene = await start();
   const receiver = await scene.add('team');
