@@ -25,6 +25,11 @@ export interface FollowUpDriver {
   reactors(pullNumber: number, target: ReactionTarget): Acted<string[]>;
 }
 
+/** A forge may take in the head's push after the pull request has opened, which updates it. */
+export function atAnyUpdate(pull: PullRequest): PullRequest {
+  return { ...pull, updatedAt: expect.any(String) };
+}
+
 export function followUpContract(driverOf: () => ForgeDriver): void {
   describe('an open pull request', () => {
     const wanted = {
@@ -59,9 +64,10 @@ export function followUpContract(driverOf: () => ForgeDriver): void {
       };
       await driver.write('main', 'b.txt', 'Apart');
       expect([...new Set(await readUntil('mergeable'))]).toEqual(['unknown', 'mergeable']);
+      const { updatedAt } = await read();
       await driver.write('main', 'a.txt', 'Theirs');
       expect((await readUntil('conflicted'))[0]).toBe('unknown');
-      expect((await read()).updatedAt).toBe(pull.updatedAt);
+      expect((await read()).updatedAt).toBe(updatedAt);
     });
 
     it('shows a review once it is submitted, and is updated only then', async () => {
@@ -194,10 +200,10 @@ export function followUpContract(driverOf: () => ForgeDriver): void {
         }
         const opened = await repository.ensurePullRequest(fromFork);
         expect(opened).toMatchObject({ number: number + 1, fromFork: true, headSha });
-        expect(await repository.ensurePullRequest(fromFork)).toEqual(opened);
+        expect(await repository.ensurePullRequest(fromFork)).toEqual(atAnyUpdate(opened));
         expect(
           await repository.markedPullRequests('work', '<!-- mark -->', headRepository),
-        ).toEqual([opened]);
+        ).toEqual([atAnyUpdate(opened)]);
         expect(await repository.markedPullRequests('work', '<!-- mark -->')).toEqual([]);
       },
     );

@@ -1,5 +1,5 @@
 import type { ForgeDriver } from './driver.contract';
-import { followUpContract } from './follow-up.contract';
+import { atAnyUpdate, followUpContract } from './follow-up.contract';
 import { mergingContract } from './merging.contract';
 import type { Issue, RepositoryForge, WantedPullRequest } from './ports';
 
@@ -260,14 +260,14 @@ export function describeForgeContract(name: string, start: () => Promise<ForgeDr
         });
         const moved = await want('work');
         const adopted = await repository.ensurePullRequest(moved);
-        expect(adopted).toEqual({ ...pull, headSha: moved.headSha, updatedAt: expect.any(String) });
-        expect(await repository.openPullRequests()).toEqual([adopted]);
+        expect(adopted).toEqual(atAnyUpdate({ ...pull, headSha: moved.headSha }));
+        expect(await repository.openPullRequests()).toEqual([atAnyUpdate(adopted)]);
       });
 
       it('opens one between two callers that race', async () => {
         const wanted = await want('work');
         const pulls = await Promise.all([1, 2].map(() => repository.ensurePullRequest(wanted)));
-        expect(pulls[0]).toEqual(pulls[1]);
+        expect(pulls[0]).toEqual(atAnyUpdate(pulls[1]!));
         expect(await repository.openPullRequests()).toHaveLength(1);
       });
 
@@ -302,7 +302,7 @@ export function describeForgeContract(name: string, start: () => Promise<ForgeDr
         const wanted = await want(head, base);
         const pull = await repository.ensurePullRequest(wanted);
         expect(pull).toMatchObject({ headBranch: head, baseBranch: base });
-        expect(await repository.ensurePullRequest(wanted)).toEqual(pull);
+        expect(await repository.ensurePullRequest(wanted)).toEqual(atAnyUpdate(pull));
       });
 
       it('reports a pull request that the forge rejects', async () => {
