@@ -2,6 +2,8 @@ import { createAdmin, users } from '@syrus/domain';
 import { serviceCause } from '@syrus/service-kit';
 import { blobText } from '@syrus/storage';
 import { refusal, startScene, startSceneWithJob } from '../api.fixture';
+import { historyOfJob } from './lookup';
+import { jobView } from './view';
 import { startWork, withheld } from './work.fixture';
 
 describe('creating a Job', () => {
@@ -200,4 +202,11 @@ it('gives a Job only to a user who exists', async () => {
     createAdmin(none, 'deputy'),
   );
   expect((await assign()).body.owner).toBe('deputy');
+});
+
+it('shows a Job as busy when its Workflow is newer than its own row', async () => {
+  const scene = await startSceneWithJob();
+  await startWork(scene);
+  const history = await historyOfJob(scene.ports, 'JOB-1');
+  expect(jobView({ ...history, job: { ...history.job, work: [] } }).busy).toBe(true);
 });

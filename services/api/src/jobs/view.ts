@@ -116,9 +116,8 @@ export function jobView(history: JobHistory): JobView {
     failingChecks: failingChecksOf(job) ?? null,
     checkOverride: checkOverrideOf(job) ?? null,
     // A landing goes on for a moment after it has closed its Job, or longer to grade the base.
-    busy:
-      intentInHand(job) !== undefined ||
-      workflows.some((each) => each.order.landing && isActive(each)),
+    // Workflows are also read after their Job, and can be newer than it.
+    busy: intentInHand(job) !== undefined || workflows.some(isActive),
     costUsd: cost.isComplete ? cost.knownUsd : null,
     warnings: [...warnings],
     withheldComments: withheldComments(history),
