@@ -1,7 +1,7 @@
 import { projections } from './registry';
 
 /** Raise it when a column is added or is filled differently, so that the rows are rebuilt. */
-const layoutVersion = 7;
+const layoutVersion = 8;
 
 /** Names the code that writes the rows. Rows with another signature are rebuilt. */
 export const signature = [

@@ -59,6 +59,8 @@ export class AlertCleared {
 export class AlertRaised extends AlertCleared {
   @IsString() message!: string;
   @IsString() fix!: string;
+  /** The Problem's, if the need is `agent`. */
+  @IsOptional() @IsString() code?: string;
 }
 
 export class DeliveryQueued {

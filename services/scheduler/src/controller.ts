@@ -94,7 +94,13 @@ export class SchedulerController {
     return this.jobs.cancelAllIfRemoved(id, cause);
   }
 
-  @On('repository.registered', 'repository.configured', 'user.forge_credential_set')
+  @On(
+    'repository.registered',
+    'repository.configured',
+    'user.forge_credential_set',
+    'user.agent_credential_set',
+    'user.agent_credential_removed',
+  )
   onMended(): Promise<void> {
     return this.timers.wakeMended();
   }

@@ -10,6 +10,7 @@ import {
   repositories,
   retryJob,
   runManually,
+  setAgentCredential,
   setForgeCredential,
   users,
 } from '@syrus/domain';
@@ -176,6 +177,17 @@ describe('a failed Run', () => {
     await scene.send(users, 'admin', (user) => createAdmin(user, 'admin'));
     await scene.send(users, 'admin', (user) =>
       setForgeCredential(user, { apiUrl: 'forge', secretId: '1', login: 'maintainer' }),
+    );
+    expect(await scene.phases('job')).toEqual(['running']);
+
+    await scene.run('job', 'agent_unauthorized');
+    await scene.send(users, 'admin', (user) =>
+      setAgentCredential(user, {
+        provider: 'claude',
+        kind: 'claude-key',
+        secretId: '2',
+        account: 'new',
+      }),
     );
     expect(await scene.phases('job')).toEqual(['running']);
   });

@@ -4,7 +4,7 @@ import { checkOverrideOf } from '../ci/override';
 import { ciWaitOf } from '../ci/repair';
 import { feedbackWaitOf } from '../feedback/wait';
 import { hasForkApproval, isUnderForkReview } from '../fork-review/handover';
-import type { Intent, Unit } from '../intent/intent';
+import type { Intent } from '../intent/intent';
 import { manualHold } from '../pause';
 import { rebaseObstacle } from '../rebase/requests';
 import type { EffectiveSettings } from '../repository';
@@ -58,12 +58,9 @@ function needOfApproved(job: Job): PossibleNeed | undefined {
 /** These are tried again without end, and only a person can mend them. */
 const agentSetUpFaults: ProblemCode[] = ['agent_missing', 'agent_unauthorized'];
 
-export function wasLastStoppedByAgentSetUp(unit: Unit | undefined): boolean {
-  return !!unit?.interruption && agentSetUpFaults.includes(unit.interruption.problem.code);
-}
-
 export function needOfIntent({ unit }: Intent): Need | undefined {
-  if (unit?.state === 'deferred' && wasLastStoppedByAgentSetUp(unit)) return 'agent';
+  const code = unit?.state === 'deferred' && unit.interruption?.problem.code;
+  if (code && agentSetUpFaults.includes(code)) return 'agent';
   const hold = unit?.state === 'blocked' ? unit.hold : undefined;
   if (hold?.reason === 'triage' || hold?.reason === 'budget') return hold.reason;
   if (hold?.reason === 'main_branch') return 'landing';

@@ -31,9 +31,10 @@ export interface Occasion {
 export function occasionOf({ type, data, stream, revision }: Recorded): Occasion | undefined {
   const { id } = parseStreamName(stream);
   if (type === 'alert.raised') {
+    const { need, message, fix } = data;
     return aboutJob('job.needs_person', id, () => ({
-      key: `${id} ${revision} ${data.need}`,
-      data,
+      key: `${id} ${revision} ${need}`,
+      data: { need, message, fix },
     }));
   }
   if (type === 'budget.reached') {

@@ -99,27 +99,27 @@ it('tells of a repository whose token is refused, and not of an outage or its en
   ]);
 });
 
-it.each(['agent_unauthorized', 'agent_missing'] as const)(
-  'tells once of a Job that waits on %s, however often it is tried',
-  async (code) => {
-    const scene = await start();
-    await scene.add('team');
-    await scene.open('one');
-    await scene.run('one', 'forge_unavailable');
-    expect(await scene.queued('team')).toEqual([]);
-
-    for (let attempt = 0; attempt < 3; attempt += 1) {
-      await scene.elapse(15 * 60_000);
-      await scene.run('one', code);
-    }
+it("tells once of each fault in an agent's set-up, however often the Job is tried", async () => {
+  const scene = await start();
+  await scene.add('team');
+  await scene.open('one');
+  const attempts = [
+    ['forge_unavailable', 0],
+    ['agent_missing', 1],
+    ['agent_missing', 1],
+    ['agent_unauthorized', 2],
+    ['forge_unavailable', 2],
+    ['agent_unauthorized', 2],
+    ['grader_failed', 3],
+  ] as const;
+  for (const [code, told] of attempts) {
+    await scene.run('one', code);
+    expect([code, (await scene.queued('team')).length]).toEqual([code, told]);
     await scene.elapse(15 * 60_000);
-    await scene.run('one', 'grader_failed');
-    expect((await scene.queued('team')).map(({ message }) => message)).toMatchObject([
-      { type: 'job.needs_person', data: { need: 'agent', job: { id: 'JOB-1' } } },
-      { type: 'job.needs_person', data: { need: 'failed' } },
-    ]);
-  },
-);
+  }
+  const needs = (await scene.queued('team')).map(({ message }) => message.data.need);
+  expect(needs).toEqual(['agent', 'agent', 'failed']);
+});
 
 it('tries again under the same id, across a restart, and follows no redirect', async () => {
   const scene = await start();
