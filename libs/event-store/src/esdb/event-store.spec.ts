@@ -41,6 +41,17 @@ describe('EsdbEventStore', () => {
     expect(await follow(store, read[0].position).sees(2)).toEqual(read.slice(1));
   });
 
+  it('hands a follower the events of one append together, though they arrive apart', async () => {
+    const store = await openStore(server.url);
+    await store.append('job-1', 0, records(3, JSON.stringify('x'.repeat(200_000))));
+    const sizes = [];
+    for await (const batch of store.follow(undefined, new AbortController().signal)) {
+      sizes.push(batch.length);
+      break;
+    }
+    expect(sizes).toEqual([3]);
+  });
+
   it('keeps its streams under a prefix, with the hash as metadata', async () => {
     const store = await closing(EsdbEventStore.open(server.url));
     const [record] = records(1, '\uFEFF{ }');

@@ -9,7 +9,7 @@ import {
 import { Connection } from './connection';
 import { followLog } from './follow';
 import { HeadSearch } from './head';
-import { eventOf, formatPosition, isOurs, parsePosition, recordOf } from './records';
+import { eventsOf, formatPosition, isOurs, parsePosition, recordOf } from './records';
 import { EsdbUrl } from './url';
 
 const pageSize = 500;
@@ -46,7 +46,7 @@ export class EsdbEventStore implements EventStore {
     records: EventRecord[],
   ): Promise<Position> {
     if (records.length === 0) throw new Error(`An append to ${stream} needs at least one event.`);
-    const events = records.map(eventOf);
+    const events = eventsOf(records);
     const expected = expectedRevision === 0 ? 'no_stream' : BigInt(expectedRevision - 1);
     try {
       const { position } = await this.connection.request((session) =>

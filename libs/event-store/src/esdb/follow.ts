@@ -7,7 +7,7 @@ import {
 import type { StoredRecord } from '../ports';
 import type { Connection } from './connection';
 import { unavailable } from './errors';
-import { isOurs, recordOf } from './records';
+import { endsAppend, isOurs, recordOf } from './records';
 
 const batchSize = 256;
 const checkEveryMs = 3000;
@@ -43,17 +43,21 @@ export async function* followLog(
   // A silent server looks like a quiet log. A failed check ends the session.
   const checks = setInterval(() => void connection.check().catch(ignore), checkEveryMs).unref();
 
+  const batch: StoredRecord[] = [];
+  let isWhole = false;
   try {
     while (!signal.aborted) {
       session.ended.throwIfAborted();
       if (failure) throw failure;
-      const batch: StoredRecord[] = [];
       while (batch.length < batchSize) {
         const next = subscription.read() as AllStreamResolvedEvent | null;
         if (!next) break;
-        if (next.event && isOurs(next.event, prefix)) batch.push(recordOf(next.event, prefix));
+        if (!next.event || !isOurs(next.event, prefix)) continue;
+        batch.push(recordOf(next.event, prefix));
+        isWhole = endsAppend(next.event);
       }
-      if (batch.length > 0) yield batch;
+      // Half an append would show a state that never was, such as a Job with no work and no end.
+      if (batch.length === batchSize || (batch.length > 0 && isWhole)) yield batch.splice(0);
       else await new Promise<void>((resolve) => (resume = resolve));
       // Events that arrived together are decoded one by one, and belong in one batch.
       await nextTurn();

@@ -25,8 +25,16 @@ export function parsePosition(position: Position): LogPosition {
 }
 
 /** Binary, because the client parses and serialises again whatever is labelled as JSON. */
-export function eventOf({ id, type, body, hash }: EventRecord): EventData {
-  return binaryEvent({ id, type, data: Buffer.from(body), metadata: { hash } });
+export function eventsOf(records: EventRecord[]): EventData[] {
+  return records.map(({ id, type, body, hash }, index) => {
+    const metadata = index < records.length - 1 ? { hash, more: true } : { hash };
+    return binaryEvent({ id, type, data: Buffer.from(body), metadata });
+  });
+}
+
+/** The server stores an append whole, but a subscription does not say where it ends. */
+export function endsAppend({ metadata }: RecordedEvent): boolean {
+  return !(metadata as { more?: unknown } | undefined)?.more;
 }
 
 /** The server and its projections can put links and tombstones into any stream. */
