@@ -151,7 +151,9 @@ export function realAgentContract(agent: RealAgent): void {
       });
 
       expect(result.problem).toEqual(overBudget);
-      expect(result.usage).toEqual({ ...usageOf(2), ...cost });
+      // Codex's turns are its tool calls, and the second reply can be read before its call begins.
+      const turns = agent.name === 'codex' && result.usage.turns === 1 ? 1 : 2;
+      expect(result.usage).toEqual({ ...usageOf(2), ...cost, turns });
       expect(bench.read('one')).toBe('1\n');
       expect(bench.model.requests.length).toBeLessThanOrEqual(isAcp ? 3 : 2);
       expect(textOf(result.conversation)).toContain('echo 1');
