@@ -94,6 +94,19 @@ describeInBrowser("the Job page's actions", () => {
     expect(await entries.count()).toBe(all.length);
   });
 
+  it('keeps the last choice of priority, while the same one is still unanswered', async () => {
+    const scene = await startScene();
+    scene.labelIssue();
+    await scene.settled();
+    const page = await visit(scene, '/jobs/JOB-1');
+    await page.route('**/priority', (route) => route.fetch(), { times: 1 });
+    for (const choice of ['Low', 'Urgent', 'Low']) {
+      await page.getByLabel('Priority').selectOption(choice);
+      await scene.jobWhen(`is ${choice}`, ({ priority }) => priority === choice.toLowerCase());
+    }
+    expect(await page.getByLabel('Priority').inputValue()).toBe('low');
+  });
+
   it('takes a Job from triage through feedback, a rebase and an override to its merge', async () => {
     const scene = await startScene({
       agent: `case $SYRUS_STEP in

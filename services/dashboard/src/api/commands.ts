@@ -34,6 +34,8 @@ export function useCommand<Input = void, Answer = unknown>(
   const mutate: typeof command.mutate = (...given) => {
     const input = given[0] as Input;
     if (underWay.has(input)) return;
+    // Only a repeat in a row is a slip. After another choice, the same one is meant again.
+    underWay.clear();
     underWay.add(input);
     command.mutate(...given);
   };
