@@ -1,13 +1,12 @@
 import { brokenInvariants } from '@syrus/domain';
 import { decodeEvent } from '@syrus/event-store';
-import { until } from '@syrus/testkit';
 import { startScene } from './harness';
 
 it('finds nothing wrong with a real log, and each fault that is put into it', async () => {
   const scene = await startScene();
   scene.labelIssue();
   await scene.settled();
-  await until('all is at rest', async () => (await scene.brokenInvariants(true)).length === 0);
+  await scene.atRest();
   const log: any[] = (await scene.stores.wholeLog()).map((record) => decodeEvent(record));
 
   const first = (type: string) => log.find((event) => event.type === type);

@@ -7,10 +7,10 @@ it('shows the read models, and rebuilds them to the same rows, also across kill 
   scene.labelIssue();
   await scene.settled();
   // The rows are counted twice, and the log grows until the poller has seen the pull request.
-  await until('the log has stopped growing', async () => {
-    const isSeen = (await scene.stores.wholeLog()).some(({ type }) => type === 'job.head_marked');
-    return isSeen && (await scene.brokenInvariants(true)).length === 0;
-  });
+  await until('the poller has seen it', async () =>
+    (await scene.stores.wholeLog()).some(({ type }) => type === 'job.head_marked'),
+  );
+  await scene.atRest();
   const status = async () => JSON.parse(await scene.syrus('projections', 'status', '--json'));
   const before = await until('nothing is left to project', async () => {
     const shown = await status();

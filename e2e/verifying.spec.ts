@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '@syrus/testkit';
 import { startScene } from './harness';
 
 it('verifies a real log in place, and its export with no server', async () => {
@@ -8,7 +7,7 @@ it('verifies a real log in place, and its export with no server', async () => {
   const earlier = (await scene.syrus('audit', 'digest')).trim();
   scene.labelIssue();
   await scene.settled();
-  await until('all is at rest', async () => (await scene.brokenInvariants(true)).length === 0);
+  await scene.atRest();
   const logged = /"digest":"(d1-.*?)".*Keep this digest/.exec(
     scene.server.programs.map(({ stderr }) => stderr).join(''),
   )![1]!;

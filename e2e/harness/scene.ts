@@ -215,6 +215,11 @@ export class Scene {
     return brokenInvariants(log, isAtRest);
   }
 
+  /** Resolves once no Workflow is open and no grant is held, which can be later than `settled`. */
+  async atRest(): Promise<void> {
+    await until('all is at rest', async () => (await this.brokenInvariants(true)).length === 0);
+  }
+
   /** Every story ends by holding its log to the invariants. */
   async close(): Promise<void> {
     this.forge.faults.clear();

@@ -62,7 +62,7 @@ async function use(setUp: SetUp) {
   const chat = await request(scene, 'POST /chats', { text: 'What is there?' });
   expect(await endedTurn(scene, chat.id)).toMatchObject({ answer: 'Three files.' });
   await scene.polls();
-  await until('all is at rest', async () => (await scene.brokenInvariants(true)).length === 0);
+  await scene.atRest();
 
   const paths = [
     ...['/epics/EPIC-1', '/schedules/tidy', '/users/reviewer', '/users/reviewer/tokens'],
